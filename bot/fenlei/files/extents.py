@@ -1,0 +1,80 @@
+"""How far a workbook's cells reach, measured before it is loaded.
+
+calamine allocates a sheet's whole rectangle, and aborts the process when it cannot: one stray
+value in the last cell would ask for half a terabyte.
+"""
+
+from functools import lru_cache
+from xml.parsers import expat
+
+from fenlei.catalogue import Refusal
+from fenlei.files import limits
+from fenlei.files.sources import Source, open_zip
+
+
+def check_extents(source: Source) -> None:
+    with open_zip(source) as archive:
+        for name in archive.namelist():
+            if name.lower().endswith(".xml") and name != "xl/sharedStrings.xml":
+                parser = expat.ParserCreate()
+                parser.StartElementHandler = _Cursor(source.name).enter
+                try:
+                    with archive.open(name) as member:
+                        parser.ParseFile(member)
+                except expat.ExpatError as error:
+                    raise Refusal("file-damaged", file=source.name) from error
+
+
+def check_extent(height: int, width: int, file: str) -> None:
+    if height > limits.ROWS + limits.TITLE_ROWS or height * width > limits.CELLS:
+        raise Refusal(
+            "file-sheet-too-large",
+            file=file,
+            row=height,
+            column=width,
+            rows=limits.ROWS,
+            cells=limits.CELLS,
+        )
+
+
+@lru_cache(maxsize=1024)
+def column_number(letters: str) -> int:
+    """
+    >>> column_number("A"), column_number("ab")
+    (1, 28)
+    """
+    return sum((int(letter, 36) - 9) * 26**power for power, letter in enumerate(letters[::-1]))
+
+
+class _Cursor:
+    """Follows the cells of a sheet in Excel's or OpenDocument's XML."""
+
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self.row = self.column = self.height = self.width = 0
+
+    def enter(self, tag: str, attributes: dict[str, str]) -> None:
+        match tag.rpartition(":")[2]:
+            case "c" if reference := attributes.get("r"):
+                letters = reference.rstrip("0123456789")
+                self.row, self.column = int(reference[len(letters) :]), column_number(letters[:4])
+            case "c":
+                self.column += 1
+            case "v" | "is":
+                self._fill()
+            case "row":
+                self.row, self.column = int(attributes.get("r", self.row + 1)), 0
+            case "table":
+                self.row = self.height = self.width = 0
+            case "table-row":
+                self.row += int(attributes.get("table:number-rows-repeated", 1))
+                self.column = 0
+            case "table-cell" | "covered-table-cell":
+                self.column += int(attributes.get("table:number-columns-repeated", 1))
+                if any(name.startswith("office:") for name in attributes):
+                    self._fill()
+
+    def _fill(self) -> None:
+        self.height = max(self.height, self.row)
+        self.width = max(self.width, self.column)
+        check_extent(self.height, self.width, self.file)
