@@ -1,0 +1,1 @@
+"""Measuring how well Fenlei labels: by cross-validation, and by its record while learning."""
