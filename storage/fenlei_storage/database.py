@@ -2,7 +2,13 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
+from contextlib import (
+    AbstractAsyncContextManager,
+    AsyncExitStack,
+    asynccontextmanager,
+    nullcontext,
+    suppress,
+)
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -21,12 +27,15 @@ class Transaction:
     erases: bool = False
 
 
+OnBegin = Callable[[Transaction], Awaitable[None]]
+
+
 @dataclass(slots=True)
 class Unit:
     """Work that has no transaction until its first write, and exactly one after that."""
 
     stack: AsyncExitStack
-    on_begin: Callable[[Transaction], Awaitable[None]]
+    on_begin: OnBegin | None
     transaction: Transaction | None = None
 
 
@@ -75,19 +84,17 @@ class Database:
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Transaction]:
-        """The transaction of this task's unit, or one of its own outside a unit."""
-        unit = self._units.get(asyncio.current_task())
-        if unit is None:
-            async with self.transaction() as transaction:
-                yield transaction
-            return
-        if unit.transaction is None:
-            unit.transaction = await unit.stack.enter_async_context(self.transaction())
-            await unit.on_begin(unit.transaction)
-        yield unit.transaction
+        """The transaction of this task's unit. Outside a unit, the block is one."""
+        current = self._units.get(asyncio.current_task())
+        async with nullcontext(current) if current else self.unit() as unit:
+            if unit.transaction is None:
+                unit.transaction = await unit.stack.enter_async_context(self.transaction())
+                if unit.on_begin:
+                    await unit.on_begin(unit.transaction)
+            yield unit.transaction
 
     @asynccontextmanager
-    async def unit(self, on_begin: Callable[[Transaction], Awaitable[None]]) -> AsyncIterator[Unit]:
+    async def unit(self, on_begin: OnBegin | None = None) -> AsyncIterator[Unit]:
         """Commit every `write` that this task makes in the block together, at its end."""
         task = asyncio.current_task()
         async with AsyncExitStack() as stack:

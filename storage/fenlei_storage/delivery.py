@@ -10,16 +10,22 @@ from fenlei_storage.engine import upsert
 from fenlei_storage.tables import handled, pending
 
 
-async def claim(connection: AsyncConnection, bot_id: int, update_id: int, now: int) -> bool:
-    """Note that an update is taking effect. False if it has already."""
-    row = {"bot_id": bot_id, "update_id": update_id, "created": now}
+async def claim(
+    connection: AsyncConnection, bot_id: int, update_id: int, step: int, now: int
+) -> bool:
+    """Note that a step of an update is taking effect. False if it has already."""
+    row = {"bot_id": bot_id, "update_id": update_id, "step": step, "created": now}
     result = await connection.execute(upsert(connection, handled).on_conflict_do_nothing(), row)
     return result.rowcount == 1
 
 
-async def recently_handled(connection: AsyncConnection, bot_id: int, limit: int) -> list[int]:
-    query = select(handled.c.update_id).where(handled.c.bot_id == bot_id)
-    return list(await connection.scalars(query.order_by(handled.c.created.desc()).limit(limit)))
+async def claimed(
+    connection: AsyncConnection, bot_id: int, step: int, limit: int
+) -> dict[int, int]:
+    """When the latest updates took a step, oldest first."""
+    query = select(handled).where(handled.c.bot_id == bot_id, handled.c.step == int(step))
+    rows = await connection.execute(query.order_by(handled.c.created.desc()).limit(limit))
+    return {row.update_id: row.created for row in reversed(rows.all())}
 
 
 async def owe(connection: AsyncConnection, bot_id: int, queue: str, content: dict[str, Any]) -> int:

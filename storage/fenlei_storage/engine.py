@@ -30,6 +30,12 @@ def async_url(plain: str) -> URL:
     return url.set(drivername=_DRIVERS[url.get_backend_name()], query=query)
 
 
+def describe(plain: str) -> str:
+    """The database as a message can name it: a file's path, or a URL without its password."""
+    url = make_url(plain)
+    return url.database or "" if url.get_backend_name() == "sqlite" else str(url.set(query={}))
+
+
 def create_engine(url: URL) -> AsyncEngine:
     create = partial(create_async_engine, url, hide_parameters=True, json_serializer=_compact)
     if url.get_backend_name() == "postgresql":

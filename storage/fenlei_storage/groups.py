@@ -1,6 +1,5 @@
 """Groups: their profiles, their members' standing and the media that they have marked."""
 
-from collections.abc import Collection
 from typing import Any
 
 from sqlalchemy import delete, select
@@ -63,6 +62,6 @@ async def mark(connection: AsyncConnection, chat_id: int, file_unique_id: str) -
     await connection.execute(upsert(connection, media).values(row).on_conflict_do_nothing())
 
 
-async def unmark(connection: AsyncConnection, chat_id: int, files: Collection[str]) -> None:
+async def unmark(connection: AsyncConnection, chat_id: int, file_unique_id: str) -> None:
     own = media.c.layer_id == id_of(chat_id)
-    await connection.execute(delete(media).where(own, media.c.file_unique_id.in_(files)))
+    await connection.execute(delete(media).where(own, media.c.file_unique_id == file_unique_id))

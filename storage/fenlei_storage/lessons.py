@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, insert, select, update
+from sqlalchemy import ColumnElement, and_, delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from fenlei_storage.layers import id_of
@@ -32,12 +32,11 @@ async def latest(
     connection: AsyncConnection,
     chat_id: int,
     authors: Collection[int],
-    message_id: int | None = None,
+    **columns: int,
 ) -> Stored | None:
-    """The authors' last lesson, or the last that one message of theirs gave."""
-    wanted: ColumnElement[bool] = lessons.c.author.in_(authors)
-    if message_id is not None:
-        wanted &= lessons.c.message_id == message_id
+    """The authors' last lesson, or their last with a certain `id` or `message_id`."""
+    others = (lessons.c[name] == value for name, value in columns.items())
+    wanted = and_(lessons.c.author.in_(authors), *others)
     return next(iter(await _matching(connection, chat_id, wanted, limit=1)), None)
 
 

@@ -3,7 +3,7 @@
 import secrets
 from typing import Any
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import ColumnElement, delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from fenlei_storage.tables import offers
@@ -18,12 +18,19 @@ async def add(
     return token
 
 
-async def get(connection: AsyncConnection, token: str, now: int) -> dict[str, Any] | None:
-    query = select(offers.c.content).where(offers.c.token == token, offers.c.expires > now)
+async def get(
+    connection: AsyncConnection, chat_id: int, token: str, now: int
+) -> dict[str, Any] | None:
+    query = select(offers.c.content).where(_named(chat_id, token), offers.c.expires > now)
     content: dict[str, Any] | None = await connection.scalar(query)
     return content
 
 
-async def remove(connection: AsyncConnection, token: str) -> bool:
-    result = await connection.execute(delete(offers).where(offers.c.token == token))
+async def remove(connection: AsyncConnection, chat_id: int, token: str) -> bool:
+    result = await connection.execute(delete(offers).where(_named(chat_id, token)))
     return result.rowcount == 1
+
+
+def _named(chat_id: int, token: str) -> ColumnElement[bool]:
+    """An offer counts only in the layer that it was made for."""
+    return (offers.c.chat_id == chat_id) & (offers.c.token == (token if token.isalnum() else ""))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from fenlei_storage.engine import upsert
@@ -25,6 +25,7 @@ async def erase(connection: AsyncConnection, user_id: int) -> None:
     columns = people.c.user_id, members.c.sender_id, cases.c.sender_id, offers.c.user_id
     for column in (*columns, lessons.c.author):
         await connection.execute(delete(column.table).where(column == user_id))
+    await connection.execute(update(cases).where(cases.c.admin_id == user_id).values(admin_id=None))
 
 
 async def option(connection: AsyncConnection, name: str) -> Any:

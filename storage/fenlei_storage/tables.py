@@ -117,6 +117,7 @@ cases = _serial_table(
     _required("sender_id", BigInteger, index=True),
     _required("created", BigInteger, index=True),
     _required("strike_until", BigInteger),
+    Column("admin_id", BigInteger),
     Column("evidence", JSON(none_as_null=True)),
     _required("content", JSON),
     Index("cases_by_post", "layer_id", "post", unique=True),
@@ -144,6 +145,7 @@ handled = Table(
     metadata,
     _key("bot_id", BigInteger),
     _key("update_id", BigInteger),
+    _key("step", Integer),
     _required("created", BigInteger, index=True),
 )
 pending = _serial_table(

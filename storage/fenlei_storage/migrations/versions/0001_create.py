@@ -23,8 +23,9 @@ def upgrade() -> None:
         "handled",
         sa.Column("bot_id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("update_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("step", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("created", sa.BigInteger(), nullable=False),
-        sa.PrimaryKeyConstraint("bot_id", "update_id"),
+        sa.PrimaryKeyConstraint("bot_id", "update_id", "step"),
     )
     op.create_index(("ix_handled_created"), "handled", ["created"], unique=False)
     op.create_table(
@@ -122,6 +123,7 @@ def upgrade() -> None:
         sa.Column("sender_id", sa.BigInteger(), nullable=False),
         sa.Column("created", sa.BigInteger(), nullable=False),
         sa.Column("strike_until", sa.BigInteger(), nullable=False),
+        sa.Column("admin_id", sa.BigInteger(), nullable=True),
         sa.Column("evidence", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("content", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["layer_id"], ["layers.id"], ondelete="CASCADE"),

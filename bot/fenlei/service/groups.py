@@ -1,0 +1,156 @@
+"""The groups that the bot is in: whether it serves them, and how they are set up."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+from cachetools import LRUCache
+
+from fenlei.moderation import Rule, Rules
+from fenlei.naming import HAM, category_key
+from fenlei.service import codec
+from fenlei.service.layers import Layers
+from fenlei.service.lessons import FormerRule
+from fenlei_storage import SHARED, Database, groups, layers
+
+
+class Status(StrEnum):
+    PENDING = "pending"
+    APPROVED = "approved"
+    REVOKED = "revoked"
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    chat_id: int
+    title: str
+    status: Status = Status.PENDING
+    present: bool = True
+    shared: bool = False
+    language: str = "en"
+    log_chat: int | None = None
+    cards_for_marks: bool = True
+    rules: Rules = field(default_factory=Rules)
+    former_id: int | None = None  # From before it became a supergroup.
+    told: frozenset[str] = frozenset()  # Notices that are given once, and have been.
+
+
+class Groups:
+    def __init__(self, database: Database, cache: Layers, is_open: bool) -> None:
+        self._database = database
+        self._layers = cache
+        self._is_open = is_open
+        self._known: LRUCache[int, Group] = LRUCache(5_000)
+
+    def serves(self, group: Group) -> bool:
+        return group.status is Status.APPROVED or (self._is_open and group.status is Status.PENDING)
+
+    async def is_guest(self, chat: int) -> bool:
+        """Whether a layer is a group's that no owner has approved, and so has quotas."""
+        group = await self.get(chat) if chat != SHARED else None
+        return group is not None and group.status is not Status.APPROVED
+
+    async def get(self, chat: int) -> Group | None:
+        if group := self._known.get(chat):
+            return group
+        found = await self.all(chat)
+        return self._known.setdefault(chat, found[0]) if found else None
+
+    async def find(self, chat: int) -> Group | None:
+        """A group by its id, or by the one that it had."""
+        return await self.get(chat) or next(
+            (g for g in await self.all() if g.former_id == chat), None
+        )
+
+    async def all(self, chat: int | None = None) -> list[Group]:
+        async with self._database.read() as connection:
+            return _loaded(await groups.profiles(connection, chat))
+
+    async def count_unapproved(self) -> int:
+        return sum(group.status is not Status.APPROVED for group in await self.all())
+
+    async def save(self, group: Group) -> Group:
+        async with self._database.write() as transaction:
+            await groups.save(transaction.connection, group.chat_id, codec.dump(group))
+            transaction.after_commit.append(lambda: self._known.update({group.chat_id: group}))
+        return group
+
+    async def change(self, group: Group, change: Callable[[Group], Group]) -> Group:
+        """Apply a change to the group as it is now, which another admin may have changed."""
+        async with self._database.write() as transaction:
+            stored = _loaded(await groups.profiles(transaction.connection, group.chat_id))
+            return await self.save(change(stored[0] if stored else group))
+
+    async def tell_once(self, group: Group, notice: str) -> bool:
+        """Whether a notice is still to be given. It counts as given from here on."""
+        if notice in group.told:
+            return False
+        async with self._database.write() as transaction:
+            stored = _loaded(await groups.profiles(transaction.connection, group.chat_id))
+            if due := bool(stored) and notice not in stored[0].told:
+                await self.save(replace(stored[0], told=stored[0].told | {notice}))
+        return due
+
+    async def carry_rules(self, chat: int, old: str, new: str | None) -> list[FormerRule]:
+        """Let rules follow a category that was renamed, merged or dropped. Gives the old ones."""
+        if new and category_key(new) == category_key(old):
+            return []
+        former = []
+        for group in await self.all(None if chat == SHARED else chat):
+            rule = group.rules.by_key.get(category_key(old))
+            if rule is None or (chat == SHARED and not group.shared):
+                continue
+            # A rule against ordinary talk would remove everything.
+            if new and new != HAM and category_key(new) not in group.rules.by_key:
+                former.append(await self._set_rule(group, new, rule))
+            if not await self._is_taught_elsewhere(group, chat, old):
+                former.append(await self._set_rule(group, old, None))
+        return former
+
+    async def restore_rules(self, former: Iterable[FormerRule]) -> None:
+        for chat, category, rule in former:
+            if group := await self.find(chat):
+                await self._set_rule(group, category, rule)
+
+    async def migrate(self, old: int, new: int) -> None:
+        """Everything follows a group to its new id, in place of what was noted there first."""
+        async with self._database.write() as transaction:
+            for group in _loaded(await groups.profiles(transaction.connection, old)):
+                await layers.erase(transaction.connection, new)
+                await layers.move(transaction.connection, old, new)
+                transaction.after_commit.append(lambda: self._drop(old, new))
+                await self.save(replace(group, chat_id=new, former_id=old, told=frozenset()))
+
+    async def erase(self, group: Group) -> None:
+        """Delete all that is stored about a group, but for whether it is served."""
+        async with self._database.write() as transaction:
+            await layers.erase(transaction.connection, group.chat_id)
+            transaction.after_commit.append(lambda: self._drop(group.chat_id))
+            transaction.erases = True
+            await self.save(
+                Group(group.chat_id, group.title, group.status, language=group.language)
+            )
+
+    def refresh(self) -> None:
+        """Read groups afresh, since another process may have changed them."""
+        self._known.clear()
+
+    async def _set_rule(self, group: Group, category: str, rule: Rule | None) -> FormerRule:
+        await self.change(
+            group, lambda now: replace(now, rules=now.rules.with_rule(category, rule))
+        )
+        return FormerRule(group.chat_id, category, group.rules.by_key.get(category_key(category)))
+
+    async def _is_taught_elsewhere(self, group: Group, chat: int, category: str) -> bool:
+        other = group.chat_id if chat == SHARED else SHARED
+        in_use = other != SHARED or group.shared
+        return in_use and (await self._layers.get(other)).layer.named(category) is not None
+
+    def _drop(self, *chats: int) -> None:
+        for chat in chats:
+            self._known.pop(chat, None)
+            self._layers.loaded.pop(chat, None)
+
+
+def _loaded(profiles: dict[int, dict[str, object]]) -> list[Group]:
+    return [codec.load(Group, profile | {"chat_id": chat}) for chat, profile in profiles.items()]

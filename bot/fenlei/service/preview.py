@@ -1,0 +1,81 @@
+"""What importing some rows would do to a layer."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from fenlei.catalogue import Phrase, excerpt, lines, paragraphs
+from fenlei.classifier import Layer
+from fenlei.naming import category_key
+
+if TYPE_CHECKING:
+    from fenlei.files import Reading, Row, Skipped
+
+_CATEGORIES_SHOWN = 12
+_ROWS_SHOWN = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    new: list["Row"]
+    moved: list["Row"]  # Stored under another category.
+    repeated: list["Row"]  # Stored already, or earlier in the files.
+    conflicting: list["Row"]  # Earlier in the files under another category, which stands.
+    skipped: Sequence["Skipped"]
+
+    @classmethod
+    def of(cls, reading: "Reading", layer: Layer) -> "Preview":
+        preview, seen = cls([], [], [], [], reading.skipped), dict[str, str]()
+        for row in reading.rows:
+            key, earlier = category_key(row.category), seen.get(row.text)
+            if earlier is not None:
+                (preview.repeated if earlier == key else preview.conflicting).append(row)
+                continue
+            seen[row.text] = key
+            if (stored := layer.category_of(row.text)) is None:
+                preview.new.append(row)
+            else:
+                (preview.repeated if category_key(stored) == key else preview.moved).append(row)
+        return preview
+
+    def edits(self) -> dict[str, str]:
+        names: dict[str, str] = {}
+        return {
+            row.text: names.setdefault(category_key(row.category), row.category)
+            for row in (*self.new, *self.moved)
+        }
+
+    def summary(self) -> Phrase:
+        sizes = Counter(self.edits().values()).most_common()
+        categories = [Phrase("category-line", category=name, count=size) for name, size in sizes]
+        skipped = [
+            Phrase("preview-skip", place=each.place.phrase, reason=each.reason)
+            for each in self.skipped[:_ROWS_SHOWN]
+        ]
+        return paragraphs(
+            _section("preview-categories", categories[:_CATEGORIES_SHOWN], len(categories)),
+            _rows("preview-new", self.new),
+            _rows("preview-moved", self.moved),
+            _rows("preview-repeated", self.repeated),
+            _rows("preview-conflicting", self.conflicting),
+            _section("preview-skipped", skipped, len(self.skipped)),
+        )
+
+
+def _rows(heading: str, rows: Sequence["Row"]) -> Phrase | None:
+    shown = [
+        Phrase(
+            "preview-row",
+            place=row.place.phrase,
+            category=excerpt(row.category, 24),
+            text=excerpt(" ".join(row.text.split()), 40),
+        )
+        for row in rows[:_ROWS_SHOWN]
+    ]
+    return _section(heading, shown, len(rows))
+
+
+def _section(heading: str, shown: list[Phrase], total: int) -> Phrase | None:
+    more = Phrase("and-more", count=total - len(shown)) if total > len(shown) else None
+    return lines(Phrase(heading, count=total), *shown, more) if total else None
