@@ -6,12 +6,35 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from fenlei.catalogue import Refusal
     from fenlei.classifier import Classifier, Verdict
+    from fenlei.moderation import Action, Decision, Post
+    from fenlei.plugin import Fenlei
+    from fenlei.service import Service
+    from fenlei.settings import Settings
+    from fenlei.telegram.runtime import Feature
 
-__all__ = ["Classifier", "Refusal", "Verdict"]
+__all__ = [
+    "Action",
+    "Classifier",
+    "Decision",
+    "Feature",
+    "Fenlei",
+    "Post",
+    "Refusal",
+    "Service",
+    "Settings",
+    "Verdict",
+]
 
 _HOMES = {
+    "Action": "moderation",
     "Classifier": "classifier",
+    "Decision": "moderation",
+    "Feature": "telegram.runtime",
+    "Fenlei": "plugin",
+    "Post": "moderation",
     "Refusal": "catalogue",
+    "Service": "service",
+    "Settings": "settings",
     "Verdict": "classifier",
 }
 

@@ -6,7 +6,7 @@ An entry is a `str.format` template, or a table of two, `one` and `other`, chose
 import html
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import TypeAlias
@@ -17,6 +17,7 @@ Argument: TypeAlias = "str | int | float | Phrase | Sequence[Phrase]"
 
 # Direction marks and controls would let users' text rearrange the words around it.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_COMMAND = re.compile(r"(?<=(?<![<a-z])/)[a-z]+")
 
 
 class Phrase:
@@ -31,11 +32,20 @@ class Phrase:
         self.key = key
         self.arguments = arguments
 
-    def html(self, language: str = "en") -> str:
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Phrase) and (self.key, self.arguments) == (
+            other.key,
+            other.arguments,
+        )
+
+    def html(self, language: str = "en", renamed: Mapping[str, str] | None = None) -> str:
+        """`renamed` has the commands that a host application calls by other names."""
         template = entries(language)[self.key]
         if isinstance(template, dict):
             template = template["one" if self.arguments["count"] == 1 else "other"]
-        values = {name: _render(value, language) for name, value in self.arguments.items()}
+        if renamed:
+            template = _COMMAND.sub(lambda name: renamed.get(name[0], name[0]), template)
+        values = {name: _render(value, language, renamed) for name, value in self.arguments.items()}
         return template.format_map(values)
 
     def plain(self, language: str = "en") -> str:
@@ -80,12 +90,12 @@ def entries(language: str) -> dict[str, str | dict[str, str]]:
     return {key: entry for table in tables for key, entry in table.items()}
 
 
-def _render(value: Argument, language: str) -> str | int | float:
+def _render(value: Argument, language: str, renamed: Mapping[str, str] | None) -> str | int | float:
     if isinstance(value, str):
         text = _CONTROLS.sub("", value).encode(errors="replace").decode()
         return html.escape(text, quote=False)
     if isinstance(value, int | float):
         return value
     if isinstance(value, Phrase):
-        return value.html(language)
-    return "\n".join(line.html(language) for line in value)
+        return value.html(language, renamed)
+    return "\n".join(line.html(language, renamed) for line in value)

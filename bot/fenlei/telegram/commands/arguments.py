@@ -1,0 +1,76 @@
+"""Reading rules, thresholds, durations and counts as admins type them."""
+
+import re
+import unicodedata
+
+from fenlei.catalogue import LANGUAGES, Phrase, Refusal
+from fenlei.moderation import Action, Rule
+from fenlei.telegram.wording import DURATION_UNITS
+
+_UNITS = {
+    "s": ("sec", "secs", "second", "seconds", "秒"),
+    "m": ("min", "mins", "minute", "minutes", "分", "分钟"),
+    "h": ("hr", "hrs", "hour", "hours", "时", "小时"),
+    "d": ("day", "days", "天"),
+}
+_DURATION = re.compile(r"([0-9]{1,8})([^\W\d]+)")
+_THRESHOLD = re.compile(r"([0-9]{0,3}\.?[0-9]{1,6})(%?)")
+_SHORTEST_MUTE_SECONDS = 60
+_LONGEST_SECONDS = 365 * 86_400
+_LOWEST_THRESHOLD = 0.5
+
+
+def words_of(argument: str) -> list[str]:
+    """Lower-case words, with a unit joined to its number: "2 hours" is one."""
+    units = "|".join(name for unit, names in _UNITS.items() for name in (unit, *names))
+    text = unicodedata.normalize("NFKC", argument).lower()
+    return re.sub(rf"(?<=[0-9])\s+(?=(?:{units})\b)", "", text).split()
+
+
+def parse_rule(words: list[str], usage: str) -> Rule:
+    """An action, then a threshold and a duration in either order.
+
+    >>> parse_rule(["mute", "2h", "95%"], "usage-rule")
+    Rule(action=<Action.MUTE: 'mute'>, chosen_threshold=0.95, mute_seconds=7200)
+    """
+    if not words:
+        raise Refusal(usage)
+    action = _action(words[0])
+    thresholds = [_threshold(word) for word in words[1:] if not _DURATION.fullmatch(word)]
+    durations = [parse_duration(word) for word in words[1:] if _DURATION.fullmatch(word)]
+    if len(thresholds) > 1 or len(durations) > (action is Action.MUTE):
+        raise Refusal(usage)
+    if durations and durations[0] < _SHORTEST_MUTE_SECONDS:
+        raise Refusal("duration-unusable")
+    return Rule(action, next(iter(thresholds), None), *durations)
+
+
+def parse_duration(word: str) -> int:
+    if match := _DURATION.fullmatch(word):
+        for unit, names in _UNITS.items():
+            seconds = int(match[1]) * DURATION_UNITS[unit]
+            if match[2] in (unit, *names) and 0 < seconds <= _LONGEST_SECONDS:
+                return seconds
+    raise Refusal("duration-unusable")
+
+
+def parse_count(word: str, most: int) -> int:
+    if not (re.fullmatch("[0-9]{1,6}", word) and 1 <= int(word) <= most):
+        raise Refusal("count-unusable", most=most)
+    return int(word)
+
+
+def _action(word: str) -> Action:
+    for action in Action:
+        if word in (Phrase(f"word-{action}").plain(language) for language in LANGUAGES):
+            return action
+    raise Refusal("action-unknown", word=word[:40])
+
+
+def _threshold(word: str) -> float:
+    match = _THRESHOLD.fullmatch(word)
+    value = float(match[1]) if match else 0
+    share = round(value / 100, 8) if value > 1 or word.endswith("%") else value
+    if not _LOWEST_THRESHOLD <= share <= 1:
+        raise Refusal("threshold-unusable")
+    return share

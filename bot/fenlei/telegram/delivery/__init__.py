@@ -1,0 +1,1 @@
+"""Calls to Telegram and long jobs: stored with the update that asked for them, then carried out."""

@@ -1,0 +1,1 @@
+"""Life in a group: being admitted, screening posts, and acting on decisions."""
