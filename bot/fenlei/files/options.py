@@ -1,11 +1,12 @@
 """What a user can say about a file, and how a reader asks for it."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from fenlei.catalogue import Argument, Phrase, Refusal
 
 NO_COLUMN = ""
-EVERY_COLUMN = "*"
+SIDE_BY_SIDE = ("*", "*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,13 +21,26 @@ class Options:
     encoding: str | None = None
     columns: tuple[str, str] | None = None
 
+    @classmethod
+    def parse(cls, category: str | None, encoding: str | None, columns: str | None) -> "Options":
+        """From what a user types. One column alone is the text's.
+
+        >>> Options.parse(None, None, "2，1").columns, Options.parse(None, None, "2").columns
+        (('2', '1'), ('', '2'))
+        """
+        first, _, second = (columns or "").replace("，", ",").rpartition(",")
+        return cls(category, encoding, (first.strip(), second.strip()) if columns else None)
+
+
+DEFAULTS = Options()
+
+Choice: TypeAlias = tuple[Phrase, Options]
+
 
 class Ambiguous(Refusal):
     """A file with several readings. Each choice is a button's label and the options to retry."""
 
-    def __init__(
-        self, key: str, choices: list[tuple[Phrase, Options]], /, **arguments: Argument
-    ) -> None:
+    def __init__(self, key: str, choices: list[Choice], /, **arguments: Argument) -> None:
         super().__init__(key, **arguments)
         self.choices = choices
 

@@ -1,0 +1,77 @@
+"""Updates on their way in: chats side by side, and each chat's in order."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Sequence
+from typing import Any
+
+from telegram import Update
+
+from fenlei.plugin import Fenlei
+from fenlei.telegram.hosting import AnyApplication
+
+_log = logging.getLogger(__name__)
+
+
+class Intake:
+    def __init__(self, application: AnyApplication, plugin: Fenlei) -> None:
+        self._application = application
+        self._plugin = plugin
+        self._queues: dict[int, deque[Update]] = {}
+        self._workers: dict[int, asyncio.Task[None]] = {}
+        self.unfinished: set[int] = set()
+
+    def take(self, batch: Sequence[dict[str, Any]]) -> set[asyncio.Task[None]]:
+        """Start on the updates. Each leaves `unfinished` once its effects are committed."""
+        fresh = (raw for raw in batch if raw["update_id"] not in self.unfinished)
+        updates = list(filter(None, map(self._parse, fresh)))
+        self._plugin.expect(updates)
+        lanes = _lanes(updates)
+        for update, lane in zip(updates, lanes, strict=True):
+            self.unfinished.add(update.update_id)
+            self._queues.setdefault(lane, deque()).append(update)
+            if lane not in self._workers:
+                self._workers[lane] = asyncio.create_task(self._work(lane))
+        return {self._workers[lane] for lane in lanes}
+
+    async def wait(self, timeout_seconds: float) -> None:
+        if self._workers:
+            await asyncio.wait(self._workers.values(), timeout=timeout_seconds)
+
+    async def abandon(self) -> None:
+        """What is unfinished was never confirmed, so Telegram will deliver it again."""
+        while workers := [worker for worker in self._workers.values() if not worker.done()]:
+            for worker in workers:
+                worker.cancel()
+            await asyncio.wait(workers, timeout=1)
+
+    def _parse(self, raw: dict[str, Any]) -> Update | None:
+        try:
+            update = Update.de_json(raw, self._application.bot)
+            _ = update.effective_chat and update.effective_chat.id < 0
+        except Exception as error:
+            _log.error(
+                "Skipped update %s, which cannot be parsed (%s)",
+                raw["update_id"],
+                type(error).__name__,
+            )
+            return None
+        return update
+
+    async def _work(self, lane: int) -> None:
+        queue = self._queues[lane]
+        while queue:
+            await self._application.process_update(queue[0])
+            self.unfinished.discard(queue.popleft().update_id)
+        del self._queues[lane], self._workers[lane]
+
+
+def _lanes(updates: list[Update]) -> list[int]:
+    """A lane for each chat. A group keeps its lane when it becomes a supergroup."""
+    former = {}
+    for message in filter(None, (update.message for update in updates)):
+        if message.migrate_to_chat_id:
+            former[message.migrate_to_chat_id] = message.chat.id
+    chats = [update.effective_chat.id if update.effective_chat else 0 for update in updates]
+    return [former.get(chat, chat) for chat in chats]
