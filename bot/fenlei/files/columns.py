@@ -1,49 +1,21 @@
 """Choosing a table's text and category columns: as asked, by their names, or by their content."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-from statistics import fmean
+from typing import TypeAlias
 
-from fenlei import naming
 from fenlei.catalogue import Phrase, Refusal, excerpt
-from fenlei.files import headers
+from fenlei.files import guessing, headers
 from fenlei.files.extents import column_number
-from fenlei.files.options import EVERY_COLUMN, NO_COLUMN, Ambiguous, Options
+from fenlei.files.guessing import Column
+from fenlei.files.options import NO_COLUMN, SIDE_BY_SIDE, Ambiguous, Choice, Options
 from fenlei.files.tables import Table
+
+_Pair: TypeAlias = tuple[Column | None, Column]  # The category's column, if any, and the text's.
 
 _MOST_CHOICES = 6
 _MOST_COLUMNS = 200
-
-
-@dataclass(frozen=True)
-class Column:
-    index: int
-    name: str
-    values: list[str]  # Its first cells that are not empty.
-
-    @cached_property
-    def variety(self) -> float:
-        """1 when no value repeats, and near 0 for a column of a few categories."""
-        return len(set(self.values)) / len(self.values) if self.values else 1
-
-    @cached_property
-    def length(self) -> float:
-        return fmean(map(len, self.values or [""]))
-
-    @cached_property
-    def is_numeric(self) -> bool:
-        return sum(bool(headers.NUMBER.fullmatch(v)) for v in self.values) > len(self.values) * 0.9
-
-    @property
-    def is_codes(self) -> bool:
-        """Whether its numbers could stand for categories, as 0 and 1 do."""
-        small = all(len(value) <= 3 for value in self.values)
-        return small and (self.variety < 1 or set(self.values) <= {"0", "1"})
-
-    @property
-    def title(self) -> str:
-        return excerpt(self.name or next(iter(self.values), ""), 12)
 
 
 class Layout:
@@ -54,6 +26,8 @@ class Layout:
         asked = [name.strip() for name in options.columns or ()]
         self.header = headers.find_header(table, [name for name in asked if _is_name(name)])
         self.width = self._width()
+        self._named_texts = headers.text_columns(self.header.names)
+        self._named_categories = headers.category_columns(self.header.names)
 
     def _width(self) -> int:
         """Cells past this width come from separators left unquoted in a text."""
@@ -65,7 +39,7 @@ class Layout:
 
     @cached_property
     def columns(self) -> list[Column]:
-        """The columns that hold anything."""
+        """The columns that hold more than a stray note."""
         names, body = dict(enumerate(self.header.names)), self.header.body
         found = []
         for index in range(min(self.width, _MOST_COLUMNS)):
@@ -78,164 +52,126 @@ class Layout:
     def names_text(self) -> bool:
         """Whether the header has the text column that was asked for, or one with a usual name."""
         if not self.options.columns:
-            return bool(self._named_texts())
+            return bool(self._named_texts)
         return headers.name_key(self.options.columns[1]) in map(headers.name_key, self.header.names)
 
     def texts(self, column: int) -> list[str]:
         """A column's text in every row. The last one takes back what a separator cut from it."""
         texts = self.table.column(column)
-        if self.table.separator and column == self.width - 1:
+        if column == self.width - 1:
             for index in self.overflowing():
                 texts[index] = self.table.separator.join(self.table.rows[index][column:]).strip()
         return texts
 
     def overflowing(self) -> list[int]:
-        rows, width = self.table.rows if self.table.separator else (), self.width
-        return [
-            i for i, row in enumerate(rows) if len(row) > width and "".join(row[width:]).strip()
-        ]
+        rows = self.table.rows if self.table.separator else ()
+        wide = (index for index, row in enumerate(rows) if len(row) > self.width)
+        return [index for index in wide if "".join(rows[index][self.width :]).strip()]
 
     def text_column(self, question: str) -> int:
-        """The column to read where no category is needed."""
-        if self.options.columns and len(self.table.keys or "ab") > 1:
+        """The column to read where no category is needed. `question` is asked if it is unclear."""
+        if self.options.columns and not self._is_only_text:
             return self._find(self.options.columns[1])
-        if len(found := self._named_texts()) == 1:
-            return found[0]
-        candidates = [c for c in self.columns if c.index in found] or self._likely_texts(
-            self.columns
-        )
+        if len(self._named_texts) == 1:
+            return self._named_texts[0]
+        candidates = self._at(self._named_texts) or guessing.likely_texts(self.columns)
         if len(candidates) == 1:
             return candidates[0].index
-        choices = [self._choice(None, column) for column in candidates[:_MOST_CHOICES]]
-        raise self._question(question, choices)
+        raise self._question(question, [self._choice(None, column) for column in candidates])
 
     def example_columns(self) -> tuple[int | None, int]:
         """The category's column, if there is one, and the text's."""
-        if self.table.kind == "chat" or self.table.keys == ["text"]:
-            return None, self.width - 1
+        if self._is_only_text:
+            return None, self._named_texts[0]
         if self.options.columns:
-            category, text = self.options.columns
-            return self._find(category) if category.strip() else None, self._find(text)
-        categories = headers.named(self.header.names, headers.CATEGORY_NAMES)
-        if len(categories) == len(texts := self._named_texts()) == 1:
-            return categories[0], texts[0]
-        pairs = self._likely_pairs(categories, texts)
-        if len(pairs) == 1:
-            return (pairs[0][0].index if pairs[0][0] else None), pairs[0][1].index
-        choices = [self._choice(*pair) for pair in pairs[:_MOST_CHOICES]]
-        raise self._question(
-            "file-which-columns", choices + self._other_choices(categories + texts)
-        )
+            first, second = self.options.columns
+            return self._find(first) if first.strip() else None, self._find(second)
+        if len(self._named_categories) == len(self._named_texts) == 1:
+            return self._named_categories[0], self._named_texts[0]
+        match self._likely_pairs():
+            case [(category, text)] if text.index not in self._named_categories:
+                return category.index if category else None, text.index
+            case pairs:
+                pairs.sort(key=lambda pair: pair[0].index if pair[0] else self.width)
+                choices = [self._choice(*pair) for pair in pairs[: _MOST_CHOICES - 1]]
+                raise self._question("file-which-columns", choices + self._choices_without_pairs())
 
     def reference(self, index: int) -> str:
         """How `Options.columns` names a column: by its header where that is safe."""
-        names = list(self.header.names)
-        name = names[index] if index < len(names) else ""
-        return (
-            name
-            if _is_name(name) and "," not in name and names.count(name) == 1
-            else str(index + 1)
-        )
+        name = dict(enumerate(self.header.names)).get(index, "")
+        safe = _is_name(name) and name.isalnum() and self.header.names.count(name) == 1
+        return name if safe else str(index + 1)
 
-    def _named_texts(self) -> list[int]:
-        return headers.text_columns(self.header.names)
+    @property
+    def _is_only_text(self) -> bool:
+        return self.table.kind == "chat" or self.table.keys == ["text"]
+
+    def _at(self, indexes: list[int]) -> list[Column]:
+        return [column for column in self.columns if column.index in indexes]
 
     def _find(self, wanted: str) -> int:
-        wanted = wanted.strip()
-        keys = [headers.name_key(name) for name in self.header.names]
-        if wanted in self.header.names and not wanted.isdecimal():
-            return self.header.names.index(wanted)
-        if wanted.isdecimal():
-            number = int(wanted[:9])
-        elif wanted and headers.name_key(wanted) in keys:
-            number = keys.index(headers.name_key(wanted)) + 1
-        else:
-            number = (
-                column_number(wanted) if wanted and not _is_name(wanted) and wanted.isalpha() else 0
+        index = self._index(wanted.strip())
+        if not 0 <= index < self.width:
+            where, columns = self.table.origin.phrase, self._listing()
+            raise Refusal(
+                "file-column-missing", where=where, column=excerpt(wanted), columns=columns
             )
-        if not 0 < number <= self.width:
-            raise Refusal("file-column-missing", column=excerpt(wanted), **self._description())
-        return number - 1
+        return index
 
-    def _likely_pairs(
-        self, categories: list[int], texts: list[int]
-    ) -> list[tuple[Column | None, Column]]:
-        by_name = [column for column in self.columns if column.index in categories]
-        others = [column for column in self.columns if column.index not in categories]
-        pairs: list[tuple[Column | None, Column]] = []
-        for text in [c for c in others if c.index in texts] or self._likely_texts(
-            others or by_name
-        ):
-            rest = [column for column in self.columns if column is not text]
-            likely = [c for c in by_name if c is not text] or self._likely_categories(rest, text)
-            pairs += [(category, text) for category in likely]
+    def _index(self, wanted: str) -> int:
+        if wanted.isdecimal():
+            return int(wanted[:9]) - 1
+        if wanted and wanted in self.header.names:
+            return self.header.names.index(wanted)
+        keys = [headers.name_key(name) for name in self.header.names]
+        if (key := headers.name_key(wanted)) and key in keys:
+            return keys.index(key)
+        return column_number(wanted) - 1 if wanted.isalpha() and not _is_name(wanted) else -1
+
+    def _likely_pairs(self) -> list[_Pair]:
+        named = self._at(self._named_categories)
+        others = [column for column in self.columns if column not in named]
+        pairs: list[_Pair] = []
+        for text in self._at(self._named_texts) or guessing.likely_texts(others or named):
+            categories = [c for c in named if c is not text] or self._likely_categories(text)
+            pairs += [(category, text) for category in categories]
         return pairs
 
-    def _likely_texts(self, columns: list[Column]) -> list[Column]:
-        """Words rather than numbers, without those that look like another one's categories."""
-        words = [column for column in columns if not column.is_numeric]
-        if len(columns) == 2 and len(words) == 1 and words[0].variety <= 0.5:
-            return [max(columns, key=lambda column: column.variety)]
-        words = words or columns
-        return [c for c in words if not any(_labels(c, other) for other in words)] or words
-
-    def _likely_categories(self, columns: list[Column], text: Column) -> list[Column | None]:
-        possible = [column for column in columns if not column.is_numeric or column.is_codes]
-        named_text = text.index in self._named_texts()
-        if not possible or (named_text and self.options.category):
+    def _likely_categories(self, text: Column) -> list[Column | None]:
+        """None stands for taking the category from the user or from the file's name."""
+        rest = [column for column in self.columns if column is not text]
+        possible = [column for column in rest if not column.is_numeric or column.is_codes]
+        is_named = text.index in self._named_texts
+        if not possible or (is_named and self.options.category):
             return [None]
-        likely = [c for c in possible if c.is_numeric or _labels(c, text)]
-        if named_text and (len(columns) > 1 or not likely or likely[0].is_numeric):
-            return [*(likely or possible), None]
-        return [*(likely or possible)]
+        likely = [c for c in possible if c.is_numeric or guessing.labels(c, text)]
+        doubtful = is_named and (len(rest) > 1 or not likely or likely[0].is_numeric)
+        return [*(likely or possible), *([None] if doubtful else [])]
 
-    def _choice(self, category: Column | None, text: Column) -> tuple[Phrase, Options]:
-        columns = (
-            self.reference(category.index) if category else NO_COLUMN,
-            self.reference(text.index),
-        )
-        label = Phrase("file-choice-text", text=text.title)
-        if category:
-            label = Phrase("file-choice-columns", category=category.title, text=text.title)
-        return label, replace(self.options, columns=columns)
-
-    def _other_choices(self, named: list[int]) -> list[tuple[Phrase, Options]]:
-        """With no known names and no repeats, the columns may be word lists side by side."""
-        if named or any(column.variety <= 0.5 for column in self.columns):
+    def _choices_without_pairs(self) -> list[Choice]:
+        """With no known names and no repeats, there may be no category column at all."""
+        if self._named_categories or self._named_texts or any(c.repeats for c in self.columns):
             return []
         if self.options.category:
-            return [self._choice(None, column) for column in self.columns[:_MOST_CHOICES]]
-        every = replace(self.options, columns=(EVERY_COLUMN, EVERY_COLUMN))
-        return [(Phrase("file-choice-every-column"), every)]
+            return [self._choice(None, column) for column in guessing.likely_texts(self.columns)]
+        return [(Phrase("file-choice-every-column"), replace(self.options, columns=SIDE_BY_SIDE))]
 
-    def _question(self, key: str, choices: list[tuple[Phrase, Options]]) -> Ambiguous:
-        return Ambiguous(key, choices, **self._description())
+    def _choice(self, category: Column | None, text: Column) -> Choice:
+        if category:
+            label = Phrase("file-choice-columns", category=category.title, text=text.title)
+        else:
+            label = Phrase("file-choice-text", text=text.title)
+        first = self.reference(category.index) if category else NO_COLUMN
+        return label, replace(self.options, columns=(first, self.reference(text.index)))
 
-    def _description(self) -> dict[str, Phrase | list[Phrase]]:
-        columns = [
-            Phrase(
-                "file-column",
-                number=c.index + 1,
-                cells=excerpt(", ".join(filter(None, [c.name, *c.values[:3]])), 40),
-            )
-            for c in self.columns[:12]
-        ]
-        return {"where": self.table.origin.phrase, "columns": columns}
+    def _question(self, key: str, choices: list[Choice]) -> Ambiguous:
+        where = self.table.origin.phrase
+        return Ambiguous(key, choices[:_MOST_CHOICES], where=where, columns=self._listing())
+
+    def _listing(self) -> list[Phrase]:
+        return [column.phrase for column in self.columns[:12]]
 
 
 def _is_name(reference: str) -> bool:
     """Whether a column is given by its header, and not as `2`, `B` or `*`."""
     return not (reference.isdecimal() or (len(reference) <= 1 and reference.isascii()))
-
-
-def _labels(category: Column, text: Column) -> bool:
-    """Whether one column looks like the other's categories: it repeats more, or is far shorter."""
-    if category is text:
-        return False
-    if {naming.category_key(value) for value in category.values[:20]} <= {naming.SPAM, naming.HAM}:
-        return True
-    if abs(category.variety - text.variety) > 0.1:
-        return category.variety < text.variety and (
-            category.variety <= 0.5 or category.length <= text.length * 2
-        )
-    return category.length * 2 < text.length and text.length > 8

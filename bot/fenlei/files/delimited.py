@@ -6,29 +6,39 @@ from collections import Counter
 from collections.abc import Iterator
 
 from fenlei.files import limits
-from fenlei.files.headers import names_both_columns
+from fenlei.files.headers import names_both_columns, text_columns
 from fenlei.files.tables import Place, Table
 
 # Of two that fit equally, the one that is rarer in ordinary text comes first.
 _SEPARATORS = "\t;|,，"
 _NO_SEPARATOR = "\x1f"
 _SAMPLE_LINES = 200
+_QUOTED_AMONG_TABS = re.compile(r'(?<![^\t\r\n])"(?:[^"]++|"")*+" *(?![^\t\r\n])')
 
 
 def find_separator(lines: list[str], *, expected: bool) -> str | None:
     """Where no table is `expected`, it takes a header or tabs to make one of a list."""
     sample = [line[:2000] for line in lines[:_SAMPLE_LINES] if line.strip()]
     splits = {s: [row for _, row in _records(sample, s)] for s in _SEPARATORS}
-    for index in range(20):
-        for separator, rows in splits.items():
-            if index < len(rows) and names_both_columns(rows[index]):
-                return separator
+    named = _separator_of_header(splits)
+    if named and (expected or _fit(splits[named])[0] > 0.5):
+        return named
     if not expected:
         return "\t" if sum("\t" in line.strip() for line in sample) * 2 > len(sample) else None
+    if text_columns(sample[:1]):
+        return None
     if len({row[0] for row in splits["，"]}) * 2 > len(sample):
         del splits["，"]  # It is only punctuation, unless what comes before it repeats.
     best = max(splits, key=lambda separator: _fit(splits[separator]))
-    return best if _fit(splits[best])[0] > 0.5 else _NO_SEPARATOR
+    return best if _fit(splits[best])[0] > 0.5 else None
+
+
+def _separator_of_header(splits: dict[str, list[list[str]]]) -> str | None:
+    for index in range(limits.TITLE_ROWS):
+        for separator, rows in splits.items():
+            if index < len(rows) and names_both_columns(rows[index]):
+                return separator
+    return None
 
 
 def _fit(rows: list[list[str]]) -> tuple[float, float]:
@@ -38,11 +48,13 @@ def _fit(rows: list[list[str]]) -> tuple[float, float]:
     return round(widths.total() / count, 1), max(widths.values(), default=0) / count
 
 
-def read_delimited(lines: list[str], separator: str, file: str) -> Table:
+def read_delimited(lines: list[str], separator: str | None, file: str) -> Table:
+    """Without a separator, the table has one column, whose cells may still be quoted."""
+    separator = separator or _NO_SEPARATOR
     limits.check_cells(sum(line.count(separator) for line in lines if '"' not in line), file)
+    quoted = separator != "\t" or _tabs_are_quoted(lines)
     if lines[0].endswith(("\r\n", "\r")):
         lines = [line.rstrip("\r\n") + "\n" for line in lines]  # Within quoted texts too.
-    quoted = separator != "\t" or _tabs_are_quoted(lines)
     records = _records(lines, separator) if quoted else _split(lines, separator)
     numbers, rows, cells = [], [], 0
     for number, row in records:
@@ -91,15 +103,17 @@ def _loose_cells(line: str, separator: str) -> list[str]:
 def _tabs_are_quoted(lines: list[str]) -> bool:
     """TSV has no quoting by rights, but spreadsheets add it.
 
-    It counts when every quote mark is where a spreadsheet would put one, and the file shows
-    another sign: a header, a text over several lines, or quotes around everything.
+    It counts when every quote mark is where a spreadsheet would put one, and the file shows another
+    sign: Windows line endings, a header, a text over several lines, or quotes around everything.
     """
     filled = [line for line in lines if line.strip()]
     marked = "".join(line for line in filled if '"' in line)
-    if not marked or '"' in re.sub(r'(?<![^\t\n])"(?:[^"]++|"")*+" *(?![^\t\r\n])', "", marked):
+    if not marked or '"' in _QUOTED_AMONG_TABS.sub("", marked):
         return False
+    top = (line.replace('"', "").split("\t") for line in filled[: limits.TITLE_ROWS])
     return (
-        any(names_both_columns(line.replace('"', "").split("\t")) for line in filled[:20])
+        filled[0].endswith("\r\n")
+        or any(map(names_both_columns, top))
         or len({line.count("\t") for line in filled}) > 1
         or all(line.startswith('"') for line in filled)
     )

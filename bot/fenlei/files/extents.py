@@ -4,6 +4,7 @@ calamine allocates a sheet's whole rectangle, and aborts the process when it can
 value in the last cell would ask for half a terabyte.
 """
 
+import re
 from functools import lru_cache
 from xml.parsers import expat
 
@@ -11,18 +12,33 @@ from fenlei.catalogue import Refusal
 from fenlei.files import limits
 from fenlei.files.sources import Source, open_zip
 
+# Any cell but one that is plainly within A1:T199999.
+_FAR_CELL = re.compile(rb'[<:](?:c(?=[\s>])(?! r="[A-T]1?\d{1,5}")[^>]*>|table-cell)')
+# An .xls sheet's DIMENSIONS record: its type and length, then the first and last row and column.
+_DIMENSIONS = re.compile(rb"\0\x02\x0e\0..\0\0(..[\0\x01]\0).\0(.[\0\x01])\0\0", re.DOTALL)
 
-def check_extents(source: Source) -> None:
+
+def check_xls_extents(source: Source) -> None:
+    for height, width in _DIMENSIONS.findall(source.data):
+        check_extent(int.from_bytes(height, "little"), int.from_bytes(width, "little"), source.name)
+
+
+def check_xml_extents(source: Source) -> None:
     with open_zip(source) as archive:
         for name in archive.namelist():
-            if name.lower().endswith(".xml") and name != "xl/sharedStrings.xml":
+            if name.lower().endswith(".xml") and _may_reach_far(xml := archive.read(name)):
                 parser = expat.ParserCreate()
                 parser.StartElementHandler = _Cursor(source.name).enter
                 try:
-                    with archive.open(name) as member:
-                        parser.ParseFile(member)
-                except expat.ExpatError as error:
+                    parser.Parse(xml, True)
+                except (expat.ExpatError, LookupError) as error:
                     raise Refusal("file-damaged", file=source.name) from error
+
+
+def _may_reach_far(xml: bytes) -> bool:
+    """A quick look that spares most sheets the parse. Other threads run between its steps."""
+    step = limits.MEGABYTE
+    return any(_FAR_CELL.search(xml, at, at + step + 1000) for at in range(0, len(xml), step))
 
 
 def check_extent(height: int, width: int, file: str) -> None:
@@ -75,6 +91,6 @@ class _Cursor:
                     self._fill()
 
     def _fill(self) -> None:
-        self.height = max(self.height, self.row)
-        self.width = max(self.width, self.column)
-        check_extent(self.height, self.width, self.file)
+        if self.row > self.height or self.column > self.width:
+            self.height, self.width = max(self.height, self.row), max(self.width, self.column)
+            check_extent(self.height, self.width, self.file)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from fenlei.files import delimited, json_files, limits, plain, workbooks
 from fenlei.files.decoding import decode
@@ -14,6 +13,7 @@ _ARCHIVE = re.compile(rb"Rar!\x1a|7z\xbc\xaf|\x1f\x8b|\xfd7zXZ|BZh\d1AY|.{257}us
 _BINARY = re.compile(
     rb"%PDF-|\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....W|\{\\rtf|SQLite format 3\0", re.DOTALL
 )
+_TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xls")  # Some programs call their TSV .xls.
 _MARKUP = re.compile(r"\s*<(!doctype html|html|\?xml)", re.IGNORECASE)
 
 
@@ -57,14 +57,11 @@ def _read_text(text: str, source: Source, options: Options) -> list[Table]:
 
 
 def _read_lines(lines: list[str], source: Source, options: Options) -> Table:
-    expected = source.suffix in (".csv", ".tsv", ".tab", ".xls") or _wants_two_columns(options)
-    sample = list(islice(filter(str.strip, lines), 50))
-    if not expected and plain.is_fasttext(sample):
+    if plain.is_fasttext(lines) and source.suffix not in _TABLE_SUFFIXES:
         return plain.read_fasttext(lines, source.name)
-    if separator := delimited.find_separator(lines, expected=expected):
+    has_category_column = bool(options.columns and options.columns[0])
+    is_table = source.suffix in _TABLE_SUFFIXES
+    separator = delimited.find_separator(lines, expected=is_table or has_category_column)
+    if separator or is_table:
         return delimited.read_delimited(lines, separator, source.name)
     return plain.read_list(lines, source.name)
-
-
-def _wants_two_columns(options: Options) -> bool:
-    return bool(options.columns and options.columns[0])

@@ -12,16 +12,16 @@ from fenlei.files import limits
 from fenlei.files.tables import Table, cell_text
 
 # The usual names first. The second group counts only where none of those is present.
-CATEGORY_NAMES = (
+_CATEGORY_NAMES = (
     "category categories label labels class 类别 類別 分类 分類 标签 標籤",
     "tag type intent topic sentiment target kind group "
     "类型 類型 种类 種類 类目 品类 意图 意圖 主题 情感",
 )
-TEXT_NAMES = (
+_TEXT_NAMES = (
     "text texts example examples content message sentence "
     "文本 内容 內容 样本 樣本 消息 訊息 句子 文字",
     "term word keyword phrase query question utterance comment review body sms tweet "
-    "title name description 词 詞 词语 詞語 词条 关键词 關鍵詞 术语 短信 评论 評論 正文 "
+    "title name description patterns 词 詞 词语 詞語 词条 关键词 關鍵詞 术语 短信 评论 評論 正文 "
     "问题 标题 標題 名称 名稱 品名 描述",
 )
 SAMPLE_ROWS = 2000
@@ -49,7 +49,7 @@ def name_key(name: str) -> str:
     return re.sub(r"\(.*\)|[\s_*:#\ufeff-]", "", folded)
 
 
-def named(names: Sequence[str], groups: Sequence[str]) -> list[int]:
+def _named(names: Sequence[str], groups: Sequence[str]) -> list[int]:
     """The columns with a name from the first group that any of them is in."""
     keys = [name_key(name) for name in names]
     stems = [re.sub(r"(?<=.)(name|text|名称|名稱|名|内容|內容)$", "", key) for key in keys]
@@ -61,16 +61,16 @@ def named(names: Sequence[str], groups: Sequence[str]) -> list[int]:
     return []
 
 
+def category_columns(names: Sequence[str]) -> list[int]:
+    return _named(names, _CATEGORY_NAMES)
+
+
 def text_columns(names: Sequence[str]) -> list[int]:
-    return named(names, TEXT_NAMES)
-
-
-def names_text_column(names: Sequence[str]) -> bool:
-    return bool(text_columns(names))
+    return _named(names, _TEXT_NAMES)
 
 
 def names_both_columns(names: Sequence[str]) -> bool:
-    return bool(named(names, CATEGORY_NAMES) and text_columns(names))
+    return bool(category_columns(names) and text_columns(names))
 
 
 def find_header(table: Table, wanted: Sequence[str]) -> Header:
@@ -94,8 +94,7 @@ def _less_certain_header(filled: list[tuple[int, list[str]]], table: Table) -> H
     usual_width = Counter(_width(row) for _, row in filled).most_common(1)[0][0]
     top = [(i, row) for i, row in filled[: limits.TITLE_ROWS] if _width(row) >= usual_width]
     for index, row in top[:3]:
-        below = [cells for i, cells in filled if i > index]
-        if _has_known_name(row, below):
+        if _has_known_name(row, [cells for i, cells in filled if i != index]):
             return Header(row, index)
     for index, row in top[:1]:
         below = [cells for i, cells in filled if i > index]
@@ -110,29 +109,29 @@ def _width(row: list[str]) -> int:
 
 
 def _looks_like_names(row: list[str]) -> bool:
-    return all(len(cell) <= 30 and len(cell.split()) <= 3 for cell in row)
+    return all(len(c) <= 30 and len(c.split()) <= 3 and not NUMBER.fullmatch(c) for c in row)
 
 
-def _has_known_name(row: list[str], below: list[list[str]]) -> bool:
+def _has_known_name(row: list[str], others: list[list[str]]) -> bool:
     """A category may itself be called `text`, but then it is among categories, which repeat."""
-    if not _looks_like_names(row) or any(NUMBER.fullmatch(cell) for cell in row):
+    if not _looks_like_names(row):
         return False
+    is_pairs = max(map(len, others), default=0) == 2
     for column in text_columns(row):
-        values = values_in(below, column)
-        if _width(row) == 1 or (row[column] not in values and not _are_categories(values, below)):
+        values = _values_in(others, column)
+        among_categories = row[column] in values or (
+            is_pairs and len(set(values)) * 2 <= len(values)
+        )
+        if _width(row) == 1 or not among_categories:
             return True
-    return any(row[c] not in values_in(below, c) for c in named(row, CATEGORY_NAMES[:1]))
-
-
-def _are_categories(values: list[str], below: list[list[str]]) -> bool:
-    return len(set(values)) * 2 <= len(values) and max(map(len, below), default=0) == 2
+    return any(row[c] not in _values_in(others, c) for c in _named(row, _CATEGORY_NAMES[:1]))
 
 
 def _stands_out(row: list[str], below: list[list[str]]) -> bool:
     """Words above a column of numbers, or the only value that its column does not repeat."""
-    if _width(row) < 2 or not _looks_like_names(row) or any(map(NUMBER.fullmatch, row)):
+    if _width(row) < 2 or not _looks_like_names(row):
         return False
-    return any(_heads(cell, values_in(below, column)) for column, cell in enumerate(row) if cell)
+    return any(_heads(cell, _values_in(below, column)) for column, cell in enumerate(row) if cell)
 
 
 def _heads(cell: str, values: list[str]) -> bool:
@@ -142,5 +141,5 @@ def _heads(cell: str, values: list[str]) -> bool:
     return all(map(NUMBER.fullmatch, counts)) or (len(counts) > 1 and min(counts.values()) > 2)
 
 
-def values_in(rows: Sequence[Sequence[str]], column: int) -> list[str]:
+def _values_in(rows: Sequence[Sequence[str]], column: int) -> list[str]:
     return [row[column] for row in rows if column < len(row) and row[column]]

@@ -1,8 +1,8 @@
 """Examples, or bare texts, from files of any format."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -12,13 +12,12 @@ from fenlei.catalogue import Phrase, Refusal
 from fenlei.files import limits
 from fenlei.files.columns import Layout
 from fenlei.files.formats import read_tables, unpacked
-from fenlei.files.options import EVERY_COLUMN, NO_COLUMN, Ambiguous, Options, Unusable
+from fenlei.files.options import DEFAULTS, NO_COLUMN, SIDE_BY_SIDE, Ambiguous, Options, Unusable
 from fenlei.files.sources import Source
-from fenlei.files.tables import Place, Skipped, Table, cell_text
+from fenlei.files.tables import Cells, Place, Skipped, Table, cell_text
 from fenlei.limits import CATEGORIES
 
 _UNNAMED_SHEET = re.compile(r"(sheet|工作表|表格|лист|tabelle|feuil|hoja) ?\d*", re.IGNORECASE)
-_DEFAULTS = Options()
 
 _category_name = lru_cache(maxsize=1024)(naming.category_name)
 
@@ -31,41 +30,47 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    rows: list[Row] = field(default_factory=list)
-    skipped: list[Skipped] = field(default_factory=list)
+    rows: list[Row]
+    skipped: list[Skipped]
 
 
-def read_examples(sources: Sequence[Source], options: Options = _DEFAULTS) -> Reading:
+def read_examples(sources: Sequence[Source], options: Options = DEFAULTS) -> Reading:
     """Every example in file order, with repeats and conflicts left in."""
     importer = _Importer(options)
-    unusable = []
-    for source in unpacked(sources, options):
-        try:
-            importer.read(source)
-        except Unusable as refusal:
-            unusable.append(refusal)
-            importer.skip(Place(source.name), refusal.phrase)
-    if unusable and not importer.reading.rows:
-        raise unusable[0]
-    return importer.finish()
+    unusable = _read_each(sources, options, importer.read)
+    importer.check_categories()
+    return Reading(importer.rows, importer.skipped + unusable)
 
 
-def read_texts(sources: Sequence[Source], options: Options = _DEFAULTS) -> list[str]:
+def read_texts(sources: Sequence[Source], options: Options = DEFAULTS) -> list[str]:
     texts: list[str] = []
-    unusable = []
+
+    def read(source: Source) -> None:
+        found = [text for table in read_tables(source, options) for text in _texts(table, options)]
+        if not found:
+            raise Unusable("file-empty", file=source.name)
+        texts.extend(found)
+        limits.check_rows(len(texts), source.name)
+
+    _read_each(sources, options, read)
+    return texts
+
+
+def _read_each(
+    sources: Sequence[Source], options: Options, read: Callable[[Source], None]
+) -> list[Skipped]:
+    """Read every file, and return the unusable ones. If that is all of them, refuse the first."""
+    unusable: list[tuple[str, Unusable]] = []
+    any_usable = False
     for source in unpacked(sources, options):
         try:
-            found = [text for t in read_tables(source, options) for text in _texts(t, options)]
-            if not found:
-                raise Unusable("file-empty", file=source.name)
+            read(source)
+            any_usable = True
         except Unusable as refusal:
-            unusable.append(refusal)
-        else:
-            texts += found
-            limits.check_rows(len(texts), source.name)
-    if unusable and not texts:
-        raise unusable[0]
-    return texts
+            unusable.append((source.name, refusal))
+    if unusable and not any_usable:
+        raise unusable[0][1]
+    return [Skipped(Place(name), refusal.phrase) for name, refusal in unusable]
 
 
 def _texts(table: Table, options: Options) -> Iterator[str]:
@@ -77,77 +82,59 @@ def _texts(table: Table, options: Options) -> Iterator[str]:
 
 class _Importer:
     def __init__(self, options: Options) -> None:
-        self.options = options
-        self.category = naming.category_name(options.category) if options.category else None
-        self.reading = Reading()
-        self.self_labelled: tuple[Place, str] | None = None  # A table, and its text column.
+        self.rows: list[Row] = []
+        self.skipped: list[Skipped] = []
+        self._options = options
+        self._category = naming.category_name(options.category) if options.category else ""
+        self._category_used = False
+        self._labelled: tuple[Place, str] | None = None  # A table with categories; its text column.
 
     def read(self, source: Source) -> None:
-        rows, skipped = self.reading.rows, self.reading.skipped
-        rows_before, skipped_before = len(rows), len(skipped)
-        tables = read_tables(source, self.options)
-        limits.check_rows(rows_before + sum(map(_count_rows, tables)), source.name)
+        rows_before, skipped_before = len(self.rows), len(self.skipped)
+        tables = read_tables(source, self._options)
+        expected = sum(sum(map(any, table.rows)) - limits.TITLE_ROWS for table in tables)
+        limits.check_rows(rows_before + expected, source.name)
         self._read_tables(tables)
-        if len(rows) > rows_before:
-            return
-        if len(skipped) == skipped_before:
-            raise Unusable("file-empty", file=source.name)
-        first = skipped[skipped_before]
-        raise Unusable(
-            "file-no-rows", file=source.name, place=first.place.phrase, reason=first.reason
-        )
+        if len(self.rows) == rows_before:
+            raise _why_no_rows(source.name, self.skipped[skipped_before:])
 
-    def skip(self, place: Place, reason: Phrase) -> None:
-        self.reading.skipped.append(Skipped(place, reason))
-        limits.check_rows(len(self.reading.skipped), place.file)
+    def check_categories(self) -> None:
+        keys = {naming.category_key(name) for name in {row.category for row in self.rows}}
+        unused = self._category and not self._category_used
+        if unused and self._labelled and keys != {naming.category_key(self._category)}:
+            raise self._whose_categories(*self._labelled)
+        if len(keys) > CATEGORIES:
+            raise Refusal("file-too-many-categories", count=len(keys), limit=CATEGORIES)
 
-    def finish(self) -> Reading:
-        categories = {naming.category_key(name) for name in {r.category for r in self.reading.rows}}
-        if self.category and self.self_labelled:
-            self._check_category_was_used(self.category, categories, *self.self_labelled)
-        if len(categories) > CATEGORIES:
-            raise Refusal("file-too-many-categories", count=len(categories), limit=CATEGORIES)
-        return self.reading
-
-    def _check_category_was_used(
-        self, category: str, found: set[str], place: Place, text: str
-    ) -> None:
+    def _whose_categories(self, place: Place, column: str) -> Ambiguous:
         """Neither ignore the category that was given, nor overwrite the file's own unasked."""
-        if self.category_used or found == {naming.category_key(category)}:
-            return
-        choices = [
-            (Phrase("file-choice-own-categories"), replace(self.options, category=None)),
-            (
-                Phrase("file-choice-category", category=category),
-                replace(self.options, columns=(NO_COLUMN, text)),
-            ),
-        ]
-        raise Ambiguous(
-            "file-which-categories", choices, where=place.phrase, category=category, column=text
+        category, options = self._category, self._options
+        keep = Phrase("file-choice-own-categories"), replace(options, category=None)
+        label = Phrase("file-choice-category", category=category)
+        choices = [keep, (label, replace(options, columns=(NO_COLUMN, column)))]
+        return Ambiguous(
+            "file-which-categories", choices, where=place.phrase, category=category, column=column
         )
-
-    category_used = False
 
     def _read_tables(self, tables: list[Table]) -> None:
-        layouts = []
-        for table in tables:
-            self.reading.skipped.extend(table.skipped)
-            if not (layout := Layout(table, self.options)).columns:
-                continue
-            if table.hidden:
-                self.skip(table.origin, Phrase("file-skip-hidden"))
-            else:
-                layouts.append(layout)
-        if self.options.columns == (EVERY_COLUMN, EVERY_COLUMN):
-            for layout in layouts:
-                self._read_side_by_side(layout.table)
-            return
+        layouts = list(self._visible_layouts(tables))
         labelled = [layout for layout in layouts if _has_categories(layout)]
         for layout in layouts:
-            if labelled and layout not in labelled:
-                self.skip(layout.table.origin, Phrase("file-skip-sheet"))
+            if self._options.columns == SIDE_BY_SIDE and layout.table.kind not in ("list", "chat"):
+                self._read_side_by_side(layout.table)
+            elif labelled and layout not in labelled:
+                self._skip(layout.table.origin, Phrase("file-skip-sheet"))
             else:
                 self._read_table(layout)
+
+    def _visible_layouts(self, tables: list[Table]) -> Iterator[Layout]:
+        for table in tables:
+            self.skipped += table.skipped
+            layout = Layout(table, self._options)
+            if layout.columns and table.hidden:
+                self._skip(table.origin, Phrase("file-skip-hidden"))
+            elif layout.columns:
+                yield layout
 
     def _read_table(self, layout: Layout) -> None:
         table = layout.table
@@ -157,23 +144,21 @@ class _Importer:
         self._report_top(layout)
         texts = layout.texts(text_column)
         if category_column is None:
-            categories = [""] * len(texts)
-            fallback = self.category or self._own_name(table)
+            categories, fallback = [""] * len(texts), self._category or self._own_name(table)
         else:
-            categories = table.column(category_column)
-            fallback = self.category or ""
-            self.self_labelled = table.origin, layout.reference(text_column)
+            categories, fallback = table.column(category_column), self._category
+            self._labelled = table.origin, layout.reference(text_column)
         too_wide = set(layout.overflowing() if text_column != layout.width - 1 else ())
         for index in range(layout.header.body, len(texts)):
             if index in too_wide:
-                self.skip(table.place(index), Phrase("file-skip-too-wide"))
-            elif texts[index] or categories[index]:
-                self.category_used |= not categories[index]
+                self._skip(table.place(index), Phrase("file-skip-too-wide"))
+            elif texts[index] or categories[index] or table.kind == "json":
+                self._category_used |= not categories[index]
                 self._add(categories[index] or fallback, texts[index], table.place(index))
 
     def _read_side_by_side(self, table: Table) -> None:
         """Each column is a word list under its category's name."""
-        widths = [sum(bool(cell_text(c)) for c in row) for row in table.rows[: limits.TITLE_ROWS]]
+        widths = [_filled(row) for row in table.rows[: limits.TITLE_ROWS]]
         top = widths.index(max(widths))
         for column in range(len(table.rows[top])):
             texts = table.column(column)
@@ -185,40 +170,35 @@ class _Importer:
         """Rows that might have been examples are never dropped in silence. Titles are."""
         table, header = layout.table, layout.header
         for index, row in enumerate(table.rows[: header.body]):
-            full = sum(bool(cell_text(cell)) for cell in row) >= len(layout.columns)
-            if full and (index != header.index or header.guessed):
-                self.skip(table.place(index), Phrase("file-skip-header"))
+            if _filled(row) >= len(layout.columns) and (index != header.index or header.guessed):
+                self._skip(table.place(index), Phrase("file-skip-header"))
 
     def _own_name(self, table: Table) -> str:
         """The category that a list takes from its sheet's name or its file's."""
         file, sheet, *_ = table.origin
         if table.kind == "chat":
-            choices = [
-                (
-                    Phrase("file-choice-category", category=name),
-                    replace(self.options, category=name),
-                )
-                for name in (naming.HAM, naming.SPAM)
-            ]
-            raise Ambiguous("file-chat-needs-category", choices, file=file)
+            raise _which_category(file, self._options)
         if sheet and not _UNNAMED_SHEET.fullmatch(sheet):
             return sheet
-        return re.sub(r"(?<=.)\s*\(\d+\)$", "", PurePosixPath(file).stem)  # A second download.
+        return re.sub(r"(?<=.) ?\(\d+\)$", "", PurePosixPath(file).stem)  # As a second download is.
 
     def _add(self, category: str, text: str, place: Place) -> None:
+        limits.check_rows(len(self.rows) + 1, place.file)
         if not category or not text:
-            self.skip(place, Phrase("file-skip-no-category" if text else "file-skip-no-text"))
+            self._skip(place, Phrase("file-skip-no-category" if text else "file-skip-no-text"))
             return
         try:
-            self.reading.rows.append(
-                Row(_category_name(category), naming.example_text(text), place)
-            )
+            self.rows.append(Row(_category_name(category), naming.example_text(text), place))
         except Refusal as refusal:
-            self.skip(place, refusal.phrase)
+            self._skip(place, refusal.phrase)
+
+    def _skip(self, place: Place, reason: Phrase) -> None:
+        self.skipped.append(Skipped(place, reason))
+        limits.check_rows(len(self.skipped), place.file)
 
 
-def _count_rows(table: Table) -> int:
-    return sum(map(any, table.rows)) - (table.keys is None)
+def _filled(row: Cells) -> int:
+    return sum(bool(cell_text(cell)) for cell in row)
 
 
 def _has_categories(layout: Layout) -> bool:
@@ -226,3 +206,18 @@ def _has_categories(layout: Layout) -> bool:
         return layout.example_columns()[0] is not None
     except Refusal:
         return False
+
+
+def _why_no_rows(file: str, skipped: list[Skipped]) -> Unusable:
+    if not skipped:
+        return Unusable("file-empty", file=file)
+    first = skipped[0]
+    return Unusable("file-no-rows", file=file, place=first.place.phrase, reason=first.reason)
+
+
+def _which_category(file: str, options: Options) -> Ambiguous:
+    choices = [
+        (Phrase("file-choice-category", category=name), replace(options, category=name))
+        for name in (naming.HAM, naming.SPAM)
+    ]
+    return Ambiguous("file-chat-needs-category", choices, file=file)

@@ -6,7 +6,7 @@ from typing import Any
 
 from fenlei.catalogue import Phrase, Refusal
 from fenlei.files import chats, limits
-from fenlei.files.headers import names_both_columns, names_text_column
+from fenlei.files.headers import names_both_columns, text_columns
 from fenlei.files.plain import split_lines
 from fenlei.files.tables import ABSENT, Place, Skipped, Table
 
@@ -17,7 +17,7 @@ _DECODER = json.JSONDecoder(object_hook=chats.without_entities, strict=False)
 def is_json(text: str) -> bool:
     """Whether text under another suffix is JSON. A list's first line may be `[1] Beijing`."""
     start = "".join(text[:200].split())
-    return start.startswith(('{"', '[{"', '[["', '["'))
+    return start.startswith(('{"', '[{"', '[["', '["')) and text[-200:].strip().endswith(("]", "}"))
 
 
 def read_json(text: str, file: str) -> list[Table]:
@@ -65,7 +65,7 @@ def _items(document: Any, file: str) -> list[Any]:
     if not isinstance(document, dict):
         raise Refusal("file-json-shape", file=file)
     lists = {key: value for key, value in document.items() if isinstance(value, list)}
-    if any(names_text_column([key]) and isinstance(document[key], str) for key in document):
+    if any(text_columns([key]) and isinstance(document[key], str) for key in document):
         return [document]
     if not lists:
         return [list(pair) for pair in document.items()]
@@ -91,7 +91,28 @@ def _table(
         pairs = [item if isinstance(item, list) else [item] for item in items]
         return Table("json", origin, pairs, numbers, skipped=skipped)
     objects = [item if isinstance(item, dict) else {"text": item} for item in items]
+    if key := _key_of_text_lists(objects[0] if objects else {}):
+        objects, numbers = _one_text_each(objects, numbers, key, origin.file)
     keys = list(dict.fromkeys(key for item in objects for key in item))
     limits.check_cells(len(keys) * len(objects), origin.file)
     rows = [[item.get(key, ABSENT) for key in keys] for item in objects]
     return Table("json", origin, rows, numbers, keys, skipped)
+
+
+def _key_of_text_lists(item: dict[str, Any]) -> str | None:
+    """`examples`, in an object such as `{"intent": "greet", "examples": ["hi", "hello"]}`."""
+    keys = list(item)
+    return next((keys[c] for c in text_columns(keys) if isinstance(item[keys[c]], list)), None)
+
+
+def _one_text_each(
+    objects: list[dict[str, Any]], numbers: Sequence[int], key: str, file: str
+) -> tuple[list[dict[str, Any]], list[int]]:
+    singles: list[dict[str, Any]] = []
+    their_numbers = []
+    for item, number in zip(objects, numbers, strict=True):
+        texts = item[key] if isinstance(item.get(key), list) else [item.get(key)]
+        limits.check_cells((len(singles) + len(texts)) * len(item), file)
+        singles += [item | {key: text} for text in texts]
+        their_numbers += [number] * len(texts)
+    return singles, their_numbers

@@ -9,14 +9,12 @@ from fenlei.catalogue import Phrase, Refusal
 from fenlei.files import formulas, headers, limits, writing
 from fenlei.files.columns import Layout
 from fenlei.files.formats import read_tables, unpacked
-from fenlei.files.options import NO_COLUMN, Options, Unusable
+from fenlei.files.options import DEFAULTS, NO_COLUMN, Options, Unusable
 from fenlei.files.sources import Source
 from fenlei.files.tables import ABSENT, Table
 from fenlei.limits import TEXT_CHARACTERS
 
 Result: TypeAlias = tuple[str | None, float]
-
-_DEFAULTS = Options()
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +48,7 @@ class Sheet:
         return Source(name + suffix, data)
 
 
-def read_sheet(source: Source, options: Options = _DEFAULTS, column: str | None = None) -> Sheet:
+def read_sheet(source: Source, options: Options = DEFAULTS, column: str | None = None) -> Sheet:
     """The text column is `column`, or else the second of `options.columns`."""
     if column:
         options = replace(options, columns=(NO_COLUMN, column))

@@ -24,7 +24,8 @@ def read_list(lines: list[str], file: str) -> Table:
     return Table("list", Place(file), rows, range(1, len(rows) + 1), keys=["text"])
 
 
-def is_fasttext(sample: list[str]) -> bool:
+def is_fasttext(lines: list[str]) -> bool:
+    sample = list(islice(filter(str.strip, lines), 50))
     labelled = sum(bool(_LABEL.search(line)) for line in sample)
     return labelled * 2 > len(sample)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from fenlei.catalogue import Refusal
 from fenlei.files import limits
-from fenlei.files.extents import check_extent, check_extents
+from fenlei.files.extents import check_extent, check_xls_extents, check_xml_extents
 from fenlei.files.options import Unusable
 from fenlei.files.sources import Source, is_zip, open_zip
 from fenlei.files.tables import Place, Table
@@ -46,11 +46,13 @@ def _check(source: Source) -> None:
             is_ods = "mimetype" in names and b"spreadsheet" in archive.read("mimetype")
         if not is_ods and "xl/workbook.xml" not in names:
             raise Unusable("file-not-text", file=source.name)
-        check_extents(source)
+        check_xml_extents(source)
     elif _ENCRYPTED in source.data:
         raise Refusal("file-password", file=source.name)
     elif source.suffix in (".doc", ".ppt", ".wps"):
         raise Unusable("file-not-text", file=source.name)
+    else:
+        check_xls_extents(source)
 
 
 def _tables(workbook: "CalamineWorkbook", source: Source) -> list[Table]:

@@ -11,6 +11,9 @@ from fenlei.files.tables import Cells, Table
 
 # Any of these may be the separator for whoever opens the file. `csv` would quote only its own.
 _NEEDS_QUOTES = re.compile('[",;\t\r\n]')
+_NEEDS_EXCEL_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4})|[\0-\x08\x0b-\x1f\ufffe\uffff]")
+_SHEET_NAME = re.compile(r"(?!')[^][:*?/\\]{1,31}(?<!')")
+_COLUMN_WIDTH = 20
 _TIME_FORMATS = {
     datetime: "yyyy-mm-dd hh:mm:ss",
     date: "yyyy-mm-dd",
@@ -46,12 +49,24 @@ def workbook(tables: Iterable[Table]) -> bytes:
     with xlsxwriter.Workbook(output, {"constant_memory": True}) as book:
         formats = {kind: book.add_format({"num_format": f}) for kind, f in _TIME_FORMATS.items()}
         for table in tables:
-            sheet = book.add_worksheet(table.origin.sheet)
-            sheet.set_column(0, max(map(len, table.rows), default=1) - 1, 20)
-            _write_rows(sheet, table.rows, formats)
-            if table.hidden:
-                sheet.hide()
+            _write_rows(_add_sheet(book, table), table.rows, formats)
+        next(sheet for sheet in book.worksheets() if not sheet.hidden).activate()
     return output.getvalue()
+
+
+def _add_sheet(book: Any, table: Table) -> Any:
+    name = table.origin.sheet or ""
+    sheet = book.add_worksheet(name if _SHEET_NAME.fullmatch(name) else None)
+    sheet.set_column(0, max(map(len, table.rows), default=1) - 1, _COLUMN_WIDTH)
+    # XlsxWriter's own escaping garbles look-alikes that overlap, such as `_x0041_x0042_`.
+    sheet._escape_control_characters = _excel_escape
+    if table.hidden:
+        sheet.hide()
+    return sheet
+
+
+def _excel_escape(value: object) -> str:
+    return _NEEDS_EXCEL_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", str(value))
 
 
 def _write_rows(sheet: Any, rows: Iterable[Cells], formats: dict[type, Any]) -> None:
