@@ -40,7 +40,7 @@ class Groups:
         self._database = database
         self._layers = cache
         self._is_open = is_open
-        self._known: LRUCache[int, Group] = LRUCache(5_000)
+        self._known: LRUCache[int, Group | None] = LRUCache(5_000)
 
     def serves(self, group: Group) -> bool:
         return group.status is Status.APPROVED or (self._is_open and group.status is Status.PENDING)
@@ -51,10 +51,9 @@ class Groups:
         return group is not None and group.status is not Status.APPROVED
 
     async def get(self, chat: int) -> Group | None:
-        if group := self._known.get(chat):
-            return group
-        found = await self.all(chat)
-        return self._known.setdefault(chat, found[0]) if found else None
+        if chat not in self._known:
+            self._known.setdefault(chat, next(iter(await self.all(chat)), None))
+        return self._known[chat]
 
     async def find(self, chat: int) -> Group | None:
         """A group by its id, or by the one that it had."""

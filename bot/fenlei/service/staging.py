@@ -12,7 +12,7 @@ from fenlei.service.aside import Progress
 from fenlei.service.layers import Loaded
 from fenlei_storage import Database, Unavailable, counts, examples, generations
 
-_LEASE_SECONDS = 300
+LEASE_SECONDS = 300
 _EXAMPLES_AT_ONCE = 500
 _COUNTS_AT_ONCE = 20_000
 # Another process waits for SQLite's lock by polling, and needs a gap to find.
@@ -29,7 +29,7 @@ class Staging:
         stored = list(draft.layer.examples())
         columns = await asyncio.to_thread(count_features, stored)
         async with self._database.transaction() as transaction:
-            recipe, until = codec.dump(draft.recipe), self._now() + _LEASE_SECONDS
+            recipe, until = codec.dump(draft.recipe), self._now() + LEASE_SECONDS
             generation = await generations.create(transaction.connection, recipe, until)
             await generations.set_categories(
                 transaction.connection, generation, draft.layer.categories
@@ -65,7 +65,7 @@ class Staging:
     async def _turn(self, generation: int) -> AsyncIterator[AsyncConnection]:
         await asyncio.sleep(_GAP_SECONDS)
         async with self._database.transaction() as transaction:
-            await _keep(transaction.connection, generation, self._now() + _LEASE_SECONDS)
+            await _keep(transaction.connection, generation, self._now() + LEASE_SECONDS)
             yield transaction.connection
 
 
