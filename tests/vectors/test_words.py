@@ -34,9 +34,8 @@ def test_words_are_folded_like_texts_and_the_commoner_spelling_stands():
     assert encoder().encode(["REFUND", "天气"]).tolist() == [[1, 0, 0], [0, 1, 0]]
 
 
-def test_a_common_word_counts_less_than_a_rare_one():
-    _, rare, common = encoder().encode(["the 天气"])[0]
-    assert rare > 2 * common
+def test_a_text_lies_midway_between_its_words():
+    assert encoder().encode(["the 天气"])[0] == pytest.approx([0, 0.5**0.5, 0.5**0.5])
 
 
 def test_the_users_own_terms_are_looked_up_whole():

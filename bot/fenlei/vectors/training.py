@@ -13,13 +13,14 @@ from fenlei.catalogue import Refusal
 from fenlei.classifier import Segmenter
 from fenlei.vectors.runtime import library, spare_cores
 
-DIMENSIONS = 100
 WINDOW_WORDS = 10
 # A word seen once would keep little more than its random start.
 MINIMUM_OCCURRENCES = 2
 # Small corpora are read many times, until about this many words have passed.
 WORDS_TO_READ = 5_000_000
 FEWEST_EPOCHS, MOST_EPOCHS = 5, 50
+# CBOW learns less from a pass than skip-gram does, in a third of the time.
+CBOW_PASSES = 3
 
 Progress = Callable[[int, int], None]
 
@@ -38,7 +39,7 @@ def train_word2vec(
     *,
     segmenter: Segmenter | None = None,
     cbow: bool = False,
-    dimensions: int = DIMENSIONS,
+    dimensions: int = 100,
     epochs: int | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Training:
@@ -49,7 +50,8 @@ def train_word2vec(
     gensim = library("gensim", "word2vec")
     corpus = _corpus(texts, segmenter or Segmenter())
     words = sum(map(len, corpus))
-    epochs = epochs or min(MOST_EPOCHS, max(FEWEST_EPOCHS, WORDS_TO_READ // words))
+    usual = min(MOST_EPOCHS, max(FEWEST_EPOCHS, WORDS_TO_READ // words))
+    epochs = epochs or usual * (CBOW_PASSES if cbow else 1)
     with _replacing(output) as draft:
         model = gensim.models.Word2Vec(
             corpus,

@@ -5,16 +5,15 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from fenlei.catalogue import Refusal
-from fenlei.vectors.encoder import unit_rows
+from fenlei.vectors.encoder import Vectors
 from fenlei.vectors.runtime import digest, library
 from fenlei.vectors.words import WordVectors
 
 # Published files run to millions of words, commonest first. The tail costs gigabytes for little.
 MOST_WORDS = 500_000
 MOST_DIMENSIONS = 4_096
+LARGEST_NUMBER = 1e9
 
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?[ \t]*\d+[ \t]+(\d+)[ \t\r]*\n")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
@@ -34,12 +33,12 @@ def read_word_vectors(path: Path) -> WordVectors:
     except (ValueError, TypeError, EOFError, OSError, zlib.error) as error:
         raise Refusal("vectors-file-unreadable", name=str(path)) from error
     words = list(keyed.key_to_index)  # A repeated word leaves an empty row at the end.
-    if not keyed.vectors.size or not np.isfinite(keyed.vectors).all():
+    if not _is_sane(keyed.vectors):
         raise Refusal("vectors-file-unreadable", name=str(path))
     # The original tool cuts long words in mid-character, so a few broken ones are usual.
     if sum("\ufffd" in word for word in words) > len(words) / 10:
         raise Refusal("vectors-file-not-utf8", name=str(path))
-    return WordVectors(words, unit_rows(keyed.vectors[: len(words)]), identity)
+    return WordVectors(words, keyed.vectors[: len(words)], identity)
 
 
 def _load(path: Path) -> Any:
@@ -65,3 +64,8 @@ def _load(path: Path) -> Any:
 
 def _is_binary(rows: bytes) -> bool:
     return not _TEXT_ROW.match(rows) and bool(_CONTROL.search(rows))
+
+
+def _is_sane(vectors: Vectors) -> bool:
+    """Whether there are numbers, none of them NaN or large enough for a sum to overflow."""
+    return bool(vectors.size and -LARGEST_NUMBER < vectors.min() <= vectors.max() < LARGEST_NUMBER)

@@ -1,21 +1,17 @@
-"""A text's vector as the weighted mean of its words' vectors."""
+"""A text's vector as the mean of its words' vectors."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fenlei.classifier import Segmenter, fold
 from fenlei.vectors.encoder import Vectors, unit_rows
 
-# The word of this rank counts half, and commoner ones less: they say little about a text.
-HALF_WEIGHT_RANK = 100
-
 
 @dataclass(frozen=True, slots=True)
 class WordVectors:
-    """Words, commonest first, and a unit vector for each."""
+    """Words, commonest first, and their vectors. Telling words tend to have the longer ones."""
 
     words: Sequence[str]
     vectors: Vectors
@@ -35,19 +31,18 @@ class WordEncoder:
     def encode(self, texts: Sequence[str]) -> Vectors:
         sums = np.zeros((len(texts), self._table.vectors.shape[1]), dtype=np.float32)
         for index, text in enumerate(texts):
-            rows = self._known(text)
-            sums[index] = (rows + 1) / (rows + 1 + HALF_WEIGHT_RANK) @ self._table.vectors[rows]
+            sums[index] = self._table.vectors[self._known(text)].sum(axis=0)
         return unit_rows(sums)
 
     def neighbours(self, text: str, count: int = 10) -> list[tuple[str, float]]:
         """The words nearest to a word or phrase, with their cosines. An unknown one has none."""
-        own = set(self._known(text).tolist())
+        own = self._known(text)
         if not own:
             return []
-        cosines = self._table.vectors @ self.encode([text])[0]
+        cosines = unit_rows(self._table.vectors) @ self.encode([text])[0]
         nearest = [row for row in np.argsort(-cosines)[: count + len(own)] if row not in own]
         return [(self._table.words[row], float(cosines[row])) for row in nearest[:count]]
 
-    def _known(self, text: str) -> NDArray[np.intp]:
+    def _known(self, text: str) -> list[int]:
         words = self._segmenter.words(text)
-        return np.array([self._rows[word] for word in words if word in self._rows], dtype=np.intp)
+        return [self._rows[word] for word in words if word in self._rows]
