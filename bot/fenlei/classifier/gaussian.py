@@ -1,6 +1,6 @@
 """Gaussian Naive Bayes over dense vectors, learned online from running sums."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -91,6 +91,18 @@ class Gaussian(Generic[Category]):
         """Log scores scaled down until their softmax is a fair probability."""
         weight = min(1, INDEPENDENT_DIMENSIONS / np.size(vector))
         return {key: weight * score for key, score in self.log_likelihoods(vector).items()}
+
+    def scores(self, categories: Collection[Category], vector: ArrayLike | None) -> Floats | None:
+        """The evidence for these categories, if there are vectors to judge all of them by."""
+        if vector is None or len(self.sums) < len(categories):
+            return None
+        evidence = self.evidence(vector)
+        return np.array([evidence[category] for category in categories]) if evidence else None
+
+    def renamed(self, names: Mapping[Category, Category]) -> "Gaussian[Category]":
+        other = Gaussian[Category](pooled=self.pooled)
+        other.sums = {names[category]: sums for category, sums in self.sums.items()}
+        return other
 
     def _count(self, category: Category, vector: ArrayLike, sign: int) -> None:
         point = np.round(np.asarray(vector, dtype=np.float64) / GRID) * GRID

@@ -1,35 +1,35 @@
 """A set of examples, and what was learned from them."""
 
-import json
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Self
-
-import numpy as np
 
 from fenlei import limits
 from fenlei.catalogue import Refusal
 from fenlei.classifier import imprint
+from fenlei.classifier.blend import Blend
 from fenlei.classifier.features import features_of
-from fenlei.classifier.records import Change, Counts, Example, Floats, Integers, Vector
+from fenlei.classifier.keywords import keywords
+from fenlei.classifier.lesson import REHEARSALS, Edit, Lesson
+from fenlei.classifier.memory import Memory
+from fenlei.classifier.records import Change, Counts, Example, Vector
+from fenlei.classifier.replay import DRAFT_CELLS, rebuilt_table, replay
+from fenlei.classifier.scoring import ALPHA
 from fenlei.classifier.segmenter import Segmenter
-from fenlei.classifier.table import Cells, Table
 from fenlei.naming import category_key
+
+_LARGEST_LESSON = 48
 
 
 class Layer:
-    def __init__(self, segmenter: Segmenter) -> None:
+    """Texts must come through `naming.example_text`, and names through `naming.category_name`."""
+
+    def __init__(self, segmenter: Segmenter, alpha: float = ALPHA) -> None:
         self.segmenter = segmenter
-        self.categories: Mapping[int, str] = {}
-        self.state = b""
-        self.table = Table()
-        self._examples: dict[int, Example] = {}
-        self._numbers: dict[str, int] = {}
-        self._order: list[int] = []
-        self._sizes: Counter[int] = Counter()
-        self._totals: Counter[int] = Counter()
+        self.alpha = alpha
+        self.memory = Memory()
+        self._blend: Blend | None = None
 
     @classmethod
     def restore(
@@ -40,92 +40,69 @@ class Layer:
         categories: Mapping[int, str],
         state: bytes,
     ) -> Self:
-        layer = cls(segmenter)
-        layer.apply(Change((), tuple(examples), {}, categories, state))
+        """The layer that storage holds. It scores exactly as the one that was stored."""
+        layer, examples = cls(segmenter), tuple(examples)
+        layer.memory.commit(Change((), examples, {}, categories, state), None)
+        if examples:
+            layer.memory.table = rebuilt_table(examples, counts, layer.memory.ids_with({}))
         return layer
 
     def __len__(self) -> int:
-        return len(self._examples)
+        return len(self.memory.examples)
+
+    @property
+    def categories(self) -> Mapping[int, str]:
+        return self.memory.categories
+
+    @property
+    def state(self) -> bytes:
+        return self.memory.state
 
     def sizes(self) -> dict[str, int]:
-        return {name: self._sizes[category] for category, name in self.categories.items()}
+        return {name: self.memory.sizes[category] for category, name in self.categories.items()}
 
     def named(self, name: str) -> str | None:
-        key = category_key(name)
-        return next((each for each in self.categories.values() if category_key(each) == key), None)
+        """A category as this layer spells it."""
+        return self._spellings().get(category_key(name))
 
     def example(self, text: str) -> Example | None:
-        return self._examples.get(self._numbers.get(text, 0))
+        return self.numbered(self.memory.by_text.get(text, 0))
 
     def numbered(self, number: int) -> Example | None:
-        return self._examples.get(number)
+        return self.memory.examples.get(number)
 
     def category_of(self, text: str) -> str | None:
         example = self.example(text)
         return self.categories[example.category] if example else None
 
     def examples(self) -> Iterator[Example]:
-        return (self._examples[number] for number in self._order)
+        """Oldest first."""
+        return map(self.memory.examples.__getitem__, self.memory.numbers)
 
     def keywords(self, category: str, limit: int) -> list[str]:
+        """A category's most telling words, by TF-IDF."""
         name = self.named(category)
-        texts = [each.text for each in self.examples() if self.categories[each.category] == name]
-        counts = Counter(word for text in texts[-500:] for word in self.segmenter.words(text))
-        return [word for word, _ in counts.most_common(limit)]
+        own = next((each for each in self.categories if self.categories[each] == name), None)
+        return [] if own is None else keywords(self.memory, self.segmenter, own)[:limit]
 
     def track_record(self) -> list[tuple[str, str | None]]:
+        """Each example's category, and what was guessed just before it was learned."""
         names = self.categories
         return [(names[each.category], names.get(imprint.guess(each))) for each in self.examples()]
 
-    def scores(self, features: Integers) -> tuple[Floats, Floats]:
-        cells, width = self.table.read(features), len(self.categories)
-        seen = np.bincount(cells.owner, cells.counts, len(features))
-        values = np.log((len(self) + 1) / (seen + 1)) + 1
-        values /= np.sqrt(values @ values)
-        margins = np.bincount(cells.column, cells.weights * values[cells.owner], width)
-        known = np.count_nonzero(seen)
-        totals = np.array([self._totals[each] for each in self.categories]) + 1
-        bayes = np.bincount(cells.column, np.log1p(cells.counts / 0.2), width)
-        bayes = bayes - known * np.log(totals + 0.2 * totals.sum() ** 0.9)
-        return margins + 0.05 * bayes / np.sqrt(known + 1), values
+    def over(self, others: Sequence["Layer"]) -> Blend:
+        """This layer and more general ones, read as one model. None of them may be empty."""
+        memories = [self.memory, *[layer.memory for layer in others]]
+        if not (self._blend and self._blend.is_current(memories)):
+            self._blend = Blend(memories, self.alpha)
+        return self._blend
 
     def plan(self, text: str, category: str | None, vector: Vector | None = None) -> Change:
-        old, names = self.example(text), dict(self.categories)
-        name = category and (self.named(category) or category)
-        if self.category_of(text) == name:
-            return Change((), (), {}, names, self.state)
-        number, fresh = json.loads(self.state or "[1, 1]")
-        if old and self._sizes[old.category] == 1:
-            del names[old.category]
-        removed = (old,) if old else ()
-        if name is None:
-            return Change(removed, (), {}, names, self.state)
-        if name not in names.values():
-            if len(names) >= limits.CATEGORIES:
-                raise Refusal("categories-too-many", limit=limits.CATEGORIES)
-            names[fresh], fresh = name, fresh + 1
-        features = features_of(self.segmenter, text)
-        scores, values = self.scores(features)
-        guess = list(self.categories)[scores.argmax()] if len(self) else imprint.NO_GUESS
-        own = next(each for each in names if names[each] == name)
-        packed = b"" if vector is None else vector.tobytes()
-        new = Example(number, text, own, imprint.pack(guess, features, values), b"", packed)
-        new = replace(new, margins=self._step(new, names))
-        older = random.Random(number).sample(self._order, min(2, len(self)))
-        adjusted = {n: self._step(self._examples[n], names) for n in older}
-        adjusted.pop(old.number if old else 0, None)
-        return Change(removed, (new,), adjusted, names, json.dumps([number + 1, fresh]).encode())
-
-    def _step(self, example: Example, names: Mapping[int, str]) -> bytes:
-        cells, ids = self.table.read(imprint.features(example)), np.array(list(names))
-        shares = cells.weights * imprint.values(example)[cells.owner]
-        held = np.bincount(cells.column, shares, len(self.categories))
-        by_id = dict(zip(self.categories, held, strict=True))
-        margins = np.array([by_id.get(each, 0.0) for each in names])
-        signs = np.where(ids == example.category, 1, -1)
-        old = imprint.coefficients([example.margins], ids)[0] * signs
-        new = np.maximum(old + (1 - signs * margins - old / 2) / 1.5, 0)
-        return imprint.pack_margins(ids, new * signs)
+        """What teaching a text would change, or forgetting it if the category is None."""
+        edits = [self._edit(*each, vector) for each in self._effective({text: category})]
+        if not edits:
+            return Change((), (), {}, self.categories, self.state)
+        return Lesson(self.memory, edits, self.alpha).change()
 
     def plan_rename(self, old: str, new: str) -> Change:
         name = self.named(old)
@@ -133,40 +110,8 @@ class Layer:
         return Change((), (), {}, names, self.state)
 
     def apply(self, change: Change) -> None:
-        ids = np.array(sorted({*self.categories, *change.categories}), np.int64)
-        for example in change.removed:
-            self._enter(self._examples.pop(example.number), -1, ids)
-            del self._numbers[example.text]
-            self._order.remove(example.number)
-        for example in change.added:
-            self._examples[example.number], self._numbers[example.text] = example, example.number
-            self._order.append(example.number)
-            self._enter(example, 1, ids)
-        for number, margins in change.adjusted.items():
-            old = self._examples[number]
-            if old.margins != margins:
-                before, after = imprint.coefficients([old.margins, margins], ids)
-                self._shift(old, np.zeros(len(ids)), after - before)
-                self._examples[number] = replace(old, margins=margins)
-        if len(ids) > len(change.categories):
-            self.table.keep_columns(np.isin(ids, list(change.categories)))
-        self.categories, self.state = dict(sorted(change.categories.items())), change.state
-
-    def _enter(self, example: Example, sign: int, ids: Integers) -> None:
-        self._sizes[example.category] += sign
-        self._totals[example.category] += sign * len(imprint.features(example))
-        coefficients = imprint.coefficients([example.margins], ids)[0]
-        self._shift(example, sign * (ids == example.category), sign * coefficients)
-
-    def _shift(self, example: Example, counted: Floats, coefficients: Floats) -> None:
-        features = imprint.features(example)
-        cells = self.table.read(features)
-        counts = np.tile(counted.astype(float), (len(features), 1))
-        weights = np.outer(imprint.values(example), coefficients)
-        counts[cells.owner, cells.column] += cells.counts
-        weights[cells.owner, cells.column] += cells.weights
-        at = ((counts != 0) | (abs(weights) > 1e-12)).nonzero()
-        self.table.write(features, Cells(at[0], at[1], counts[at], weights[at]))
+        """Take in a planned change, or the net change of many."""
+        replay(self.memory, change)
 
     def learn(
         self,
@@ -174,17 +119,55 @@ class Layer:
         vectors: Mapping[str, Vector] | None = None,
         progress: Callable[[int, int], None] | None = None,
     ) -> Change:
-        before, texts = dict(self._examples), list(edits)
-        random.Random(0).shuffle(texts)
-        for done, text in enumerate(texts, 1):
-            self.apply(self.plan(text, edits[text], (vectors or {}).get(text)))
+        """Make many edits in place, in a shuffled order, and give their net change."""
+        before, pending = dict(self.memory.examples), self._effective(edits)
+        random.Random(0).shuffle(pending)
+        batch: list[Edit] = []
+        for done, (text, category) in enumerate(pending, 1):
+            batch.append(self._edit(text, category, vectors.get(text) if vectors else None))
+            if done == len(pending) or self._is_full(batch):
+                lesson = Lesson(self.memory, batch, self.alpha)
+                self.memory.commit(lesson.change(), lesson.draft)
+                batch = []
             if progress:
-                progress(done, len(texts))
-        now = self._examples
+                progress(done, len(pending))
+        return self._change_since(before)
+
+    def _effective(self, edits: Mapping[str, str | None]) -> list[tuple[str, str | None]]:
+        """The edits that change something, with each category under its first spelling."""
+        spellings, sizes = self._spellings(), Counter(self.sizes())
+        effective = []
+        for text, name in edits.items():
+            old, new = (
+                self.category_of(text),
+                name and spellings.setdefault(category_key(name), name),
+            )
+            if old != new:
+                effective.append((text, new))
+                sizes[old or ""] -= 1
+                sizes[new or ""] += 1
+        if sum(size > 0 for name, size in sizes.items() if name) > limits.CATEGORIES:
+            raise Refusal("categories-too-many", limit=limits.CATEGORIES)
+        return effective
+
+    def _spellings(self) -> dict[str, str]:
+        return {category_key(name): name for name in self.categories.values()}
+
+    def _edit(self, text: str, category: str | None, vector: Vector | None) -> Edit:
+        return Edit(text, category, features_of(self.segmenter, text), vector)
+
+    def _is_full(self, batch: list[Edit]) -> bool:
+        """A lesson rehearses only what came before it, so it must be small beside the layer."""
+        rows = sum(len(edit.features) for edit in batch) * (1 + REHEARSALS)
+        enough = len(batch) >= min(len(self) / 16, _LARGEST_LESSON)
+        return enough or rows * len(self.categories) > DRAFT_CELLS
+
+    def _change_since(self, before: Mapping[int, Example]) -> Change:
+        now = self.memory.examples
         return Change(
             tuple(each for number, each in before.items() if number not in now),
             tuple(each for number, each in now.items() if number not in before),
-            {n: each.margins for n, each in now.items() if before.get(n, each) is not each},
+            {n: e.margins for n, e in now.items() if before.get(n, e).margins != e.margins},
             self.categories,
             self.state,
         )

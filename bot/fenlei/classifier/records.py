@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Vector = NDArray[np.float32]
+Matrix = NDArray[np.float32]
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,9 @@ class Example:
     imprint: bytes  # Written once.
     margins: bytes  # Rewritten by later teachings.
     vector: bytes
+
+    def with_margins(self, margins: bytes) -> "Example":
+        return Example(self.number, self.text, self.category, self.imprint, margins, self.vector)
 
 
 @dataclass(frozen=True, slots=True)

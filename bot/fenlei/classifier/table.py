@@ -5,78 +5,105 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fenlei.classifier.records import Floats, Integers
-from fenlei.classifier.vocabulary import Vocabulary
+from fenlei.classifier.index import Index
+from fenlei.classifier.records import Integers, Matrix
+
+# A row's place is one number: where its cells start, and in these low bits how many they are.
+_LENGTH_BITS = 16
+_LENGTH_MASK = (1 << _LENGTH_BITS) - 1
+
+
+class Block(NamedTuple):
+    """Some features' rows in full, with a column for each category."""
+
+    counts: Matrix
+    weights: Matrix
 
 
 class Cells(NamedTuple):
-    """The table's entries for some features. `owner` is the place of each one's feature."""
+    """The entries that are not zero, row after row."""
 
-    owner: Integers
-    column: Integers
-    counts: Floats
-    weights: Floats
+    columns: NDArray[np.int16]
+    counts: Matrix
+    weights: Matrix
+
+    def take(self, places: Integers) -> "Cells":
+        return Cells(*(array[places] for array in self))
 
 
 class Table:
-    def __init__(self) -> None:
-        self._vocabulary = Vocabulary(np.empty(0, np.int64))
-        self._starts = np.zeros(1, np.int64)
-        self._lengths = np.zeros(1, np.int64)
-        self._columns = np.zeros(0, np.int64)
-        self._counts = np.zeros(0)
-        self._weights = np.zeros(0)
-        self._end = 0
+    """Rows lie end to end. A rewritten row moves to the end, and the gaps are closed when full."""
 
-    def read(self, features: Integers) -> Cells:
-        rows = self._vocabulary.find(features)
-        lengths = self._lengths[rows]
-        at = _spans(self._starts[rows], lengths)
-        owner = np.arange(len(rows)).repeat(lengths)
-        return Cells(owner, self._columns[at], self._counts[at], self._weights[at])
+    def __init__(self, features: Integers, lengths: Integers, cells: Cells) -> None:
+        self._lay_out(features, lengths, cells)
 
-    def write(self, features: Integers, cells: Cells) -> None:
-        """Replace all the entries of these features."""
-        rows = self._vocabulary.find(features)
-        rows[rows == 0] = self._vocabulary.add(features[rows == 0])
-        if self._vocabulary.size > len(self._starts):
-            self._starts = _padded(self._starts, self._vocabulary.size * 5 // 4)
-            self._lengths = _padded(self._lengths, len(self._starts))
-        self._lengths[rows] = 0
-        if self._end + len(cells.owner) > len(self._columns):
-            self._compact(len(cells.owner))
-        lengths = np.bincount(cells.owner, minlength=len(rows))
-        self._starts[rows], self._lengths[rows] = self._end + lengths.cumsum() - lengths, lengths
-        at = slice(self._end, self._end + len(cells.owner))
-        self._columns[at], self._counts[at], self._weights[at] = cells[1:]
-        self._end = at.stop
+    @classmethod
+    def empty(cls) -> "Table":
+        nothing, no_cells = np.empty(0, np.int64), np.empty(0, np.float32)
+        return cls(nothing, nothing, Cells(np.empty(0, np.int16), no_cells, no_cells))
+
+    def read(self, features: Integers, width: int, layout: Integers | None = None) -> Block:
+        """These features' rows. A layout says where in the block each column goes."""
+        cells, lengths = _spans(self._index.get(features))
+        size = len(features) * width
+        columns = self._cells.columns[cells]
+        targets = np.arange(0, size, width).repeat(lengths)
+        targets += columns if layout is None else layout.take(columns)
+        counts, weights = np.zeros(size, np.float32), np.zeros(size, np.float32)
+        counts[targets], weights[targets] = self._cells.counts[cells], self._cells.weights[cells]
+        return Block(counts.reshape(-1, width), weights.reshape(-1, width))
+
+    def write(self, features: Integers, block: Block) -> None:
+        """Replace the rows of these features, which must be sorted."""
+        held = np.flatnonzero((block.counts != 0) | (block.weights != 0))
+        if self._end + len(held) > len(self._cells.columns):
+            self._make_room(len(held))
+        rows, columns = np.divmod(held, block.counts.shape[1])
+        room = slice(self._end, self._end + len(held))
+        self._cells.columns[room] = columns
+        self._cells.counts[room] = block.counts.take(held)
+        self._cells.weights[room] = block.weights.take(held)
+        self._index.set(features, _places(np.bincount(rows, minlength=len(features)), self._end))
+        self._end = room.stop
 
     def keep_columns(self, kept: NDArray[np.bool_]) -> None:
-        at = _spans(self._starts, self._lengths)
-        rows = np.arange(len(self._lengths)).repeat(self._lengths)
-        live = kept[self._columns[at]]
-        at = at[live]
-        self._columns = (kept.cumsum() - 1)[self._columns[at]]
-        self._counts, self._weights, self._end = self._counts[at], self._weights[at], len(at)
-        self._lengths = np.bincount(rows[live], minlength=len(self._lengths))
-        self._starts = self._lengths.cumsum() - self._lengths
+        features, places = self._index.items()
+        spans, lengths = _spans(places)
+        live = kept[self._cells.columns[spans]]
+        rows = np.arange(len(features)).repeat(lengths)[live]
+        cells = self._cells.take(spans[live])
+        cells.columns[:] = (kept.cumsum() - 1)[cells.columns]
+        self._lay_out(features, np.bincount(rows, minlength=len(features)), cells)
 
-    def _compact(self, room: int) -> None:
-        at = _spans(self._starts, self._lengths)
-        size = (len(at) + room) * 2
-        self._columns = _padded(self._columns[at], size)
-        self._counts = _padded(self._counts[at], size)
-        self._weights = _padded(self._weights[at], size)
-        self._starts, self._end = self._lengths.cumsum() - self._lengths, len(at)
+    def _make_room(self, needed: int) -> None:
+        features, places = self._index.items()
+        spans, lengths = _spans(places)
+        size = len(spans) + max(
+            needed, len(spans) // 2, min(len(spans) * len(spans) >> 15, 1 << 20)
+        )
+        self._lay_out(
+            features, lengths, Cells(*(_padded(each[spans], size) for each in self._cells))
+        )
+
+    def _lay_out(self, features: Integers, lengths: Integers, cells: Cells) -> None:
+        self._index = Index(features, _places(lengths, 0))
+        self._cells = cells
+        self._end = int(lengths.sum())
 
 
-def _spans(starts: Integers, lengths: Integers) -> Integers:
-    """Several ranges, end to end."""
-    places: Integers = (starts - lengths.cumsum() + lengths).repeat(lengths)
-    return places + np.arange(len(places))
+def _places(lengths: Integers, start: int) -> Integers:
+    starts = start + lengths.cumsum() - lengths
+    return np.where(lengths, starts << _LENGTH_BITS | lengths, 0)
+
+
+def _spans(places: Integers) -> tuple[Integers, Integers]:
+    """The cells of some rows, end to end, and how many each row has."""
+    lengths = places & _LENGTH_MASK
+    shifts = ((places >> _LENGTH_BITS) + lengths - np.add.accumulate(lengths)).repeat(lengths)
+    return shifts + np.arange(len(shifts)), lengths
 
 
 def _padded(array: NDArray[Any], size: int) -> NDArray[Any]:
-    padded = np.zeros(size, array.dtype)
+    padded = np.empty(size, array.dtype)
     padded[: len(array)] = array
     return padded

@@ -1,62 +1,119 @@
 """Labelling a text by what some layers have learned."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from fenlei.classifier.features import features_of
+from fenlei import limits
+from fenlei.classifier import imprint, spam
+from fenlei.classifier.copies import bands, similarity
+from fenlei.classifier.features import Kind, features_of
 from fenlei.classifier.layer import Layer
-from fenlei.classifier.records import Vector
-from fenlei.naming import category_key
+from fenlei.classifier.records import Example, Floats, Vector
+
+# The label is withheld below this confidence, or this close to a blind guess.
+LEAST_CONFIDENCE = 0.4
+LEAST_OVER_CHANCE = 0.08
+# It is also withheld when less than this share of the text's wording was ever taught.
+LEAST_FAMILIARITY = 0.04
+SEASONING_EXAMPLES = 20
+
+COPY_CONFIDENCE = 0.999
+# Texts this similar are copies. So are long ones with a word changed, which are less similar,
+# unless the model disagrees and the example was not taught to correct it.
+COPY_SIMILARITY = 0.8
+EDIT_SIMILARITY = 0.6
+EDIT_FEATURES = 60
 
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    label: str | None
-    confidence: float
-    scores: dict[str, float]
-    copy: bool = False
-    seasoned: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Explanation:
-    verdict: Verdict
-    towards: list[tuple[str, float]]
-    against: list[tuple[str, float]]
-    by_meaning: bool = False
+    label: str | None  # None for "unknown".
+    confidence: float  # The top category's probability.
+    scores: dict[str, float]  # Best first.
+    copy: bool = False  # A copy or near-copy of a taught example decided it.
+    seasoned: bool = False  # Enough other talk was taught to act on a text that is no copy.
 
 
 def classify(layers: Sequence[Layer], text: str, vector: Vector | None = None) -> Verdict:
-    layers = [layer for layer in layers if len(layer)]
-    if not layers:
-        return Verdict(None, 0.0, {})
-    features = features_of(layers[0].segmenter, text)
-    names: dict[str, str] = {}
-    sums: dict[str, float] = {}
-    for layer in layers:
-        scores = layer.scores(features)[0]
-        for name, score in zip(layer.categories.values(), scores - scores.mean(), strict=True):
-            name = names.setdefault(category_key(name), name)
-            sums[name] = sums.get(name, 0) + score
-    taught = next(filter(None, (layer.category_of(text.strip()) for layer in layers)), None)
-    if taught:
-        sums[names[category_key(taught)]] = max(sums.values()) + 3
-    odds = np.exp(3.5 * np.array(list(sums.values())))
-    ranked = sorted(zip(sums, (odds / odds.sum()).tolist(), strict=True), key=lambda x: -x[1])
-    best, confidence = ranked[0]
-    sure = taught or (len(sums) > 1 and confidence > 0.55)
-    others = sum(len(layer) - layer.sizes().get(best, 0) for layer in layers)
-    return Verdict(best if sure else None, confidence, dict(ranked), bool(taught), others >= 30)
+    """A text's label. The layers come most specific first, which wins on a text taught twice."""
+    taught = [layer for layer in layers if layer.memory.examples]
+    return Hearing(taught, text, vector).verdict() if taught else Verdict(None, 0.0, {})
 
 
-def explain(
-    layers: Sequence[Layer], text: str, vector: Vector | None = None, category: str | None = None
-) -> Explanation:
-    verdict, words = classify(layers, text, vector), text.split()[:50]
-    name = category or next(iter(verdict.scores), "")
-    without = (classify(layers, text.replace(word, ""), vector) for word in words)
-    drops = (verdict.scores.get(name, 0) - each.scores.get(name, 0) for each in without)
-    ranked = sorted(zip(words, drops, strict=True), key=lambda pair: -abs(pair[1]))
-    return Explanation(verdict, [x for x in ranked if x[1] > 0], [x for x in ranked if x[1] < 0])
+class Hearing:
+    """The evidence on one text, from layers that are not empty."""
+
+    def __init__(self, layers: Sequence[Layer], text: str, vector: Vector | None) -> None:
+        self._memories = memories = [layer.memory for layer in layers]
+        self._text = text[: limits.TEXT_CHARACTERS]
+        self.blend = blend = layers[0].over(layers[1:])
+        self.features = features_of(layers[0].segmenter, text)
+        self.block = blend.read(memories, self.features)
+        self.words = blend.scorer.read(self.block)
+        self.meaning = None if vector is None else blend.meaning(memories, vector)
+        self.scores, self.sharpness = self.words.scores, blend.sharpness
+        if self.meaning is not None:
+            self.scores, self.sharpness = self.scores + self.meaning, blend.sharpness_with_meaning
+
+    def verdict(self) -> Verdict:
+        best = int(self.scores.argmax())
+        chances, copied = self._chances(best), self._copied(best)
+        if copied is not None:
+            chances = spam.with_chance(chances, copied, max(chances[copied], COPY_CONFIDENCE))
+        order = (-chances).argsort(kind="stable").tolist()
+        names, listed = self.blend.names, chances.tolist()
+        top = order[0]
+        labelled = copied is not None or (self._is_sure(listed[top]) and self._is_familiar())
+        return Verdict(
+            names[top] if labelled else None,
+            listed[top],
+            {names[column]: listed[column] for column in order},
+            copy=copied is not None,
+            seasoned=bool(self.blend.examples - self.blend.sizes[top] >= SEASONING_EXAMPLES),
+        )
+
+    def _chances(self, best: int) -> Floats:
+        if len(self.scores) == 1:
+            return np.array([0.5])  # With nothing to tell it from, only a copy is evidence.
+        logits = (self.scores - self.scores[best]) * self.sharpness
+        chances: Floats = np.exp(logits)
+        chances /= np.add.reduce(chances)
+        if best == self.blend.spam:
+            lead = self.scores[best] - np.partition(self.scores, -2)[-2]
+            support = spam.support(self.blend, self.features, self.block)
+            chances = spam.with_support(chances, best, lead, support)
+        if self.blend.ham is None or len(chances) < 3:
+            return chances
+        topical = spam.without_ham(self.blend, logits, chances)
+        return topical if self._is_sure(topical.max()) else chances
+
+    def _is_sure(self, chance: float) -> bool:
+        return chance >= max(LEAST_CONFIDENCE, 1 / len(self.scores) + LEAST_OVER_CHANCE)
+
+    def _is_familiar(self) -> bool:
+        known = self.words.known[self.features.searchsorted(Kind.PIECE) :]
+        return self.meaning is not None or bool(known.dot(known) >= LEAST_FAMILIARITY)
+
+    def _copied(self, best: int) -> int | None:
+        """The column of the example that the text copies most closely."""
+        text, asked = unicodedata.normalize("NFC", self._text).strip(), bands(self.features)
+        closest, most = None, 0.0
+        for memory in self._memories:
+            same = memory.by_text.get(text)
+            for number in [same] if same else memory.copies.candidates(asked):
+                example = memory.examples[number]
+                column = self.blend.column(memory.categories[example.category])
+                likeness = 2.0 if same else self._likeness(example, column == best)
+                if likeness > most:
+                    closest, most = column, likeness
+        return closest
+
+    def _likeness(self, example: Example, agreed: bool) -> float:
+        """An example's similarity to the text, or zero if the text is no copy of it."""
+        corrected = imprint.guess(example) != example.category
+        edits_count = (agreed or corrected) and len(self.features) >= EDIT_FEATURES
+        found = similarity(self.features, imprint.features(example))
+        return found if found >= (EDIT_SIMILARITY if edits_count else COPY_SIMILARITY) else 0
