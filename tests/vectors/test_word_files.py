@@ -36,6 +36,9 @@ FORMS = {
     "headless": LINES.encode(),
     "windows": b"\xef\xbb\xbf" + TEXT.replace(b"\n", b"\r\n"),
     "trailing-spaces": TEXT.replace(b"\n", b" \n") + b"\n",
+    "tabs-and-gaps": LINES.replace(" ", "\t").replace("\n", "\n \n").encode(),
+    "word-with-spaces": f"{LINES}. . . 1 1\n".encode(),
+    "repeated-binary": BINARY.replace(b"3 2", b"4 2") + b"refund " + struct.pack("<2f", 0, 1),
     "repeated-word": f"4 2\n{LINES}refund 0 1\n".encode(),
     "text.bz2": bz2.compress(TEXT),
     "binary.gz": gzip.compress(BINARY),
@@ -51,11 +54,9 @@ def test_every_published_form_gives_the_same_vectors(load, name):
 DAMAGED = {
     "empty": b"",
     "no-words": b"0 2\n",
-    "prose": b"hello there\nhow are you\n",
     "word-list": b"hello\nthere\n",
-    "short-text": TEXT[:-20],
+    "short-text": TEXT.replace(b"3 2", b"4 2"),
     "short-binary": BINARY[:-4],
-    "long-row": TEXT.replace(b"1 0", b"1 0 0"),
     "not-a-number": TEXT.replace(b"1 0", b"nan 0"),
     "huge-header": b"999999999 999999999\n",
     "cut.gz": gzip.compress(TEXT)[:-12],
@@ -66,6 +67,12 @@ DAMAGED = {
 def test_a_damaged_file_is_refused(load, name):
     with pytest.raises(Refusal, match="not in word2vec's text or binary format"):
         load(DAMAGED[name], name)
+
+
+@pytest.mark.parametrize("numbers", [b"", b"1", b"1 0 0", b"1,0 0,0"])
+def test_a_bad_line_is_named(load, numbers):
+    with pytest.raises(Refusal, match="Line 3 of"):
+        load(TEXT.replace(b"1 0", numbers))
 
 
 def test_another_encoding_is_refused_rather_than_garbled(load):
@@ -89,6 +96,7 @@ def test_identity_follows_the_content_and_not_the_name(load):
     assert load(TEXT.replace(b"3 4", b"4 3"), "first").identity != identity
 
 
-def test_only_the_commonest_words_of_a_huge_file_are_kept(load, monkeypatch):
+@pytest.mark.parametrize("name", ["text", "binary"])
+def test_only_the_commonest_words_of_a_huge_file_are_kept(load, name, monkeypatch):
     monkeypatch.setattr(word_files, "MOST_WORDS", 2)
-    assert load(BINARY).encode(list(ROWS)).any(axis=1).tolist() == [True, True, False]
+    assert load(FORMS[name]).encode(list(ROWS)).any(axis=1).tolist() == [True, True, False]
