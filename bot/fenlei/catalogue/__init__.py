@@ -33,10 +33,9 @@ class Phrase:
         self.arguments = arguments
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Phrase) and (self.key, self.arguments) == (
-            other.key,
-            other.arguments,
-        )
+        if not isinstance(other, Phrase):
+            return NotImplemented
+        return self.key == other.key and self.arguments == other.arguments
 
     def html(self, language: str = "en", renamed: Mapping[str, str] | None = None) -> str:
         """`renamed` has the commands that a host application calls by other names."""
@@ -74,6 +73,16 @@ def paragraphs(*phrases: Phrase | None) -> Phrase:
     return lines(*spaced[1:])
 
 
+def shortened(shown: Sequence[Phrase], total: int) -> Phrase:
+    """The first lines of a list, and how many more it has."""
+    hidden = total - len(shown)
+    return lines(*shown, Phrase("and-more", count=hidden) if hidden > 0 else None)
+
+
+def one_line(text: str, length: int) -> str:
+    return excerpt(" ".join(text.split()), length)
+
+
 def excerpt(text: str, length: int = 80) -> str:
     """The start of a text, short enough to quote."""
     return text if len(text) <= length else text[: length - 1] + "…"
@@ -85,8 +94,8 @@ def without_markup(markup: str) -> str:
 
 @cache
 def entries(language: str) -> dict[str, str | dict[str, str]]:
-    folder = files(__name__) / language
-    tables = (tomllib.loads(file.read_text(encoding="utf-8")) for file in folder.iterdir())
+    areas = (file for file in (files(__name__) / language).iterdir() if file.name.endswith(".toml"))
+    tables = (tomllib.loads(file.read_text(encoding="utf-8")) for file in areas)
     return {key: entry for table in tables for key, entry in table.items()}
 
 

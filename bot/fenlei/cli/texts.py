@@ -47,9 +47,9 @@ def undo(chat: Chat = None) -> None:
     async def work(service: "Service") -> Phrase:
         lesson = await service.teaching.last_lesson(chat or 0, [COMMAND_LINE])
         with common.progress_bar("Undoing") as progress:
-            steps = await service.teaching.undo(chat or 0, lesson, progress)
+            outcome = await service.teaching.undo(chat or 0, lesson, progress)
         await service.staging.sweep()
-        return lesson.undone(steps)
+        return outcome
 
     common.say(common.with_service(work, vectors=False))
 

@@ -138,6 +138,14 @@ class Service:
         sizes = (await self.layer(chat)).sizes()
         return dict(sorted(sizes.items(), key=lambda pair: -pair[1]))
 
+    async def known_categories(self, chat: int | None = None) -> list[str]:
+        """The categories that a chat's labels come from, the shared layer's included."""
+        layers = await self.layers_behind(chat)
+        return [name for layer in layers for name in layer.categories.values()]
+
+    async def is_taught(self, chat: int | None = None) -> bool:
+        return any(map(len, await self.layers_behind(chat)))
+
     async def preview(self, reading: "Reading", chat: int | None = None) -> Preview:
         layer = await self.layer(chat)
         preview = await asyncio.to_thread(Preview.of, reading, layer)

@@ -59,8 +59,6 @@ class Lesson:
 
     def undone(self, steps: Sequence[Step]) -> Phrase:
         """What to say once these steps have undone the lesson."""
-        if self.kind is Kind.RENAME:
-            return Phrase("undid-rename", category=self.names[0])
         if not steps:
             return Phrase("undo-forgotten" if self.kind is Kind.FORGET else "undo-overtaken")
         if self.kind is Kind.IMPORT:

@@ -31,6 +31,12 @@ class Offers:
             raise Refusal("offer-gone")
         return codec.load(kind, content[kind.__name__])
 
+    async def take(self, chat: int, token: str, kind: type[T]) -> T:
+        """Read an offer and spend it."""
+        offer = await self.read(chat, token, kind)
+        await self.spend(chat, token)
+        return offer
+
     async def spend(self, chat: int, token: str) -> None:
         """Of two presses at once, only one gets past this."""
         async with self._database.write() as transaction:

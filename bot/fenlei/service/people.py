@@ -6,11 +6,9 @@ from enum import StrEnum
 from typing import Any
 
 from fenlei import limits
-from fenlei.catalogue import Refusal
+from fenlei.catalogue import Refusal, excerpt
 from fenlei.service import codec
 from fenlei_storage import Database, people
-
-_WORD_CHARACTERS = 32
 
 
 class Role(StrEnum):
@@ -88,12 +86,9 @@ class People:
     async def change_words(self, add: Iterable[str] = (), remove: Iterable[str] = ()) -> list[str]:
         async with self._database.write() as transaction:
             words = sorted({*await self.words(), *add}.difference(remove))
-            if (
-                len(words) > limits.DICTIONARY_WORDS
-                or max(map(len, words), default=0) > _WORD_CHARACTERS
-            ):
-                raise Refusal(
-                    "words-too-many", limit=limits.DICTIONARY_WORDS, length=_WORD_CHARACTERS
-                )
+            if len(words) > limits.DICTIONARY_WORDS:
+                raise Refusal("words-too-many", limit=limits.DICTIONARY_WORDS)
+            if len(longest := max(words, key=len, default="")) > limits.WORD_CHARACTERS:
+                raise Refusal("word-too-long", word=excerpt(longest), limit=limits.WORD_CHARACTERS)
             await people.set_option(transaction.connection, "words", words)
         return words

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from fenlei.catalogue import Phrase, excerpt, lines, paragraphs
+from fenlei.catalogue import Phrase, excerpt, lines, one_line, paragraphs, shortened
 from fenlei.classifier import Layer
 from fenlei.naming import category_key
 
@@ -46,8 +46,12 @@ class Preview:
             for row in (*self.new, *self.moved)
         }
 
+    def sizes(self) -> list[tuple[str, int]]:
+        """How many examples each category would gain, the most first."""
+        return Counter(self.edits().values()).most_common()
+
     def summary(self) -> Phrase:
-        sizes = Counter(self.edits().values()).most_common()
+        sizes = self.sizes()
         categories = [Phrase("category-line", category=name, count=size) for name, size in sizes]
         skipped = [
             Phrase("preview-skip", place=each.place.phrase, reason=each.reason)
@@ -69,7 +73,7 @@ def _rows(heading: str, rows: Sequence["Row"]) -> Phrase | None:
             "preview-row",
             place=row.place.phrase,
             category=excerpt(row.category, 24),
-            text=excerpt(" ".join(row.text.split()), 40),
+            text=one_line(row.text, 40),
         )
         for row in rows[:_ROWS_SHOWN]
     ]
@@ -77,5 +81,4 @@ def _rows(heading: str, rows: Sequence["Row"]) -> Phrase | None:
 
 
 def _section(heading: str, shown: list[Phrase], total: int) -> Phrase | None:
-    more = Phrase("and-more", count=total - len(shown)) if total > len(shown) else None
-    return lines(Phrase(heading, count=total), *shown, more) if total else None
+    return lines(Phrase(heading, count=total), shortened(shown, total)) if total else None

@@ -24,14 +24,17 @@ class Taught:
     size: int  # How many examples the category has now.
     is_new_category: bool = False
     resembles: str | None = None  # An older category that a new one may be a typo of.
+    replaces: bool = False  # Whether an earlier version of its message had taught another text.
 
-    def summary(self) -> Phrase:
-        known = "known" if self.previous == self.category else "moved"
-        facts = {"category": self.category, "previous": self.previous or ""}
+    def summary(self, typo_key: str = "category-typo") -> Phrase:
+        """`typo_key` is the hint, which says how to undo."""
+        outcome = {None: "taught-new", self.category: "taught-known"}.get(self.previous)
+        names = {"category": self.category, "previous": self.previous or ""}
         return lines(
-            Phrase(f"taught-{known if self.previous else 'new'}", count=self.size, **facts),
+            Phrase(outcome or "taught-moved", count=self.size, **names),
+            Phrase("taught-instead") if self.replaces else None,
             Phrase("category-new", category=self.category) if self.is_new_category else None,
-            Phrase("category-typo", category=self.resembles) if self.resembles else None,
+            Phrase(typo_key, category=self.resembles) if self.resembles else None,
         )
 
 
@@ -50,22 +53,17 @@ class Teaching:
         loaded = await self._layers.current(chat)
         layer, sizes = loaded.layer, loaded.layer.sizes()
         name, previous = layer.named(name) or name, layer.category_of(text)
-        earlier = (
-            await self._lessons.latest(chat, [author], message_id=message_id)
-            if message_id
-            else None
-        )
-        edits = {**(await self._lessons.reversal(chat, earlier, loaded) if earlier else {})}
-        await self.check_room(chat, layer, edits := edits | {text: name})
+        earlier = await self._lesson_of_message(chat, author, message_id)
+        reversal = await self._lessons.reversal(chat, earlier, loaded) if earlier else {}
+        # Undoing an edited message leads to where the text was before its first version.
+        own = Step(text, reversal.get(text, previous), name)
+        await self.check_room(chat, layer, edits := {**reversal, text: name})
         async with self._writer.edit(chat, edits) as steps:
             if earlier and steps:
                 await self._lessons.remove(earlier)
-            if own := [step for step in steps if step.text == text]:
-                await self._lessons.record(chat, Lesson.of(Kind.TEACH, own), author, message_id)
-        size = sizes.get(name, 0) + sum((s.after == name) - (s.before == name) for s in steps)
-        if name in sizes:
-            return Taught(name, previous, size)
-        return Taught(name, previous, size, True, _closest(name, sizes))
+            if steps and own.before != own.after:
+                await self._lessons.record(chat, Lesson.of(Kind.TEACH, [own]), author, message_id)
+        return _taught(Step(text, previous, name), steps, sizes)
 
     async def forget(self, chat: int, text: str, author: int) -> str | None:
         """The category that the text was in, if it was taught."""
@@ -87,12 +85,15 @@ class Teaching:
             await self._lessons.record(chat, lesson, author)
         return steps
 
-    async def rename(self, chat: int, old: str, new: str, author: int) -> tuple[str, str]:
+    async def rename(self, chat: int, old: str, new: str, author: int) -> Lesson:
         old, new = await self.existing(chat, old), category_name(new)
+        if old == new:
+            raise Refusal("rename-same", category=old)
         async with self._writer.amend(chat, lambda layer: _renaming(layer, old, new)):
             rules = await self._groups.carry_rules(chat, old, new)
-            await self._lessons.record(chat, Lesson.of(Kind.RENAME, (), (old, new), rules), author)
-        return old, new
+            lesson = Lesson.of(Kind.RENAME, (), (old, new), rules)
+            await self._lessons.record(chat, lesson, author)
+        return lesson
 
     async def dissolve(
         self,
@@ -121,17 +122,17 @@ class Teaching:
             return lesson
         raise Refusal("undo-nothing")
 
-    async def undo(self, chat: int, lesson: Lesson, progress: Progress | None = None) -> list[Step]:
+    async def undo(self, chat: int, lesson: Lesson, progress: Progress | None = None) -> Phrase:
+        """Take back what no later lesson has changed, and say what came of it."""
         loaded = await self._layers.current(chat)
         if lesson.kind is Kind.RENAME:
-            undoing = self._writer.amend(chat, lambda layer: _unrenaming(layer, *lesson.names))
-        else:
-            edits = await self._lessons.reversal(chat, lesson, loaded)
-            undoing = self._writer.edit(chat, edits, progress)
-        async with undoing as steps:
-            await self._groups.restore_rules(lesson.rules)
+            return await self._undo_rename(chat, loaded.layer, lesson)
+        edits = await self._lessons.reversal(chat, lesson, loaded)
+        await self.check_room(chat, loaded.layer, edits)
+        async with self._writer.edit(chat, edits, progress) as steps:
+            await self._groups.restore_rules(lesson.rules if steps else ())
             await self._lessons.remove(lesson)
-        return steps
+        return lesson.undone(steps)
 
     async def existing(self, chat: int, category: str) -> str:
         """A category's name as the layer spells it."""
@@ -156,13 +157,46 @@ class Teaching:
         if len(set(map(category_key, names))) > limits.CATEGORIES:
             raise Refusal("categories-too-many", limit=limits.CATEGORIES)
         new = [text for text in edits if edits[text] and layer.example(text) is None]
-        if len(layer) + len(new) > limits.LAYER_EXAMPLES:
+        gone = {text for text in edits if not edits[text] and layer.example(text)}
+        if len(layer) + len(new) - len(gone) > limits.LAYER_EXAMPLES:
             raise Refusal("layer-full", limit=limits.LAYER_EXAMPLES)
         if new and await self._groups.is_guest(chat):
-            lengths = [*map(len, new), *(len(example.text) for example in layer.examples())]
-            if len(lengths) > limits.GUEST_EXAMPLES or sum(lengths) > limits.GUEST_CHARACTERS:
-                quota = {"examples": limits.GUEST_EXAMPLES, "characters": limits.GUEST_CHARACTERS}
-                raise Refusal("quota-full", **quota)
+            _check_quota([*new, *(each.text for each in layer.examples() if each.text not in gone)])
+
+    async def _lesson_of_message(
+        self, chat: int, author: int, message_id: int | None
+    ) -> Lesson | None:
+        if message_id is None:
+            return None
+        return await self._lessons.latest(chat, [author], message_id=message_id)
+
+    async def _undo_rename(self, chat: int, layer: Layer, lesson: Lesson) -> Phrase:
+        old, new = lesson.names
+        current = layer.named(new)
+        if current is None or layer.named(old) not in (None, current):
+            await self._lessons.remove(lesson)
+            return Phrase("undo-overtaken")
+        async with self._writer.amend(chat, lambda layer: _renaming(layer, current, old)):
+            await self._groups.restore_rules(lesson.rules)
+            await self._lessons.remove(lesson)
+        return Phrase("undid-rename", category=old)
+
+
+def _taught(own: Step, steps: list[Step], sizes_before: dict[str, int]) -> Taught:
+    name = own.after or ""
+    gained = sum(step.after == name for step in steps) - sum(step.before == name for step in steps)
+    is_new = name not in sizes_before
+    # A category that loses its only example to this one is the typo, not the other way round.
+    remaining = [each for each, size in sizes_before.items() if size > 1 or each != own.before]
+    resembles = _closest(name, remaining) if is_new else None
+    replaces = any(step.text != own.text for step in steps)
+    return Taught(name, own.before, sizes_before.get(name, 0) + gained, is_new, resembles, replaces)
+
+
+def _check_quota(texts: list[str]) -> None:
+    examples, characters = limits.GUEST_EXAMPLES, limits.GUEST_CHARACTERS
+    if len(texts) > examples or sum(map(len, texts)) > characters:
+        raise Refusal("quota-full", examples=examples, characters=characters)
 
 
 def _closest(name: str, names: Collection[str]) -> str | None:
@@ -172,13 +206,8 @@ def _closest(name: str, names: Collection[str]) -> str | None:
 
 
 def _renaming(layer: Layer, old: str, new: str) -> Change:
+    if layer.named(old) is None:
+        raise Refusal("category-unknown", category=old)
     if layer.named(new) not in (None, old):
         raise Refusal("rename-taken", old=old, new=new)
     return layer.plan_rename(old, new)
-
-
-def _unrenaming(layer: Layer, old: str, new: str) -> Change:
-    current = layer.named(new)
-    if current and layer.named(old) in (None, current):
-        return layer.plan_rename(current, old)
-    return Change((), (), {}, layer.categories, layer.state)

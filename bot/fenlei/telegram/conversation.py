@@ -12,6 +12,7 @@ from fenlei.telegram import routes
 from fenlei.telegram.commands.importing import import_file
 from fenlei.telegram.commands.labels import label_text
 from fenlei.telegram.commands.sheets import label_file
+from fenlei.telegram.commands.uploads import attached
 from fenlei.telegram.delivery import calls
 from fenlei.telegram.delivery.calls import Call
 from fenlei.telegram.reading import invocation, read_post, responsible, thread_of
@@ -34,7 +35,7 @@ def route_for(runtime: Runtime, message: Message) -> tuple[Route, str] | None:
     """The route that a message asks for, with its argument."""
     private = message.chat.id > 0
     if (called := invocation(message)) is None:
-        answers = private and Feature.PRIVATE in runtime.features and not message.edit_date
+        answers = private and Feature.PRIVATE in runtime.features and _is_new_content(message)
         return (_PLAIN, message.caption or "") if answers else None
     if called.addressee and called.addressee.lower() != runtime.bot.username.lower():
         return None
@@ -50,11 +51,12 @@ def route_for(runtime: Runtime, message: Message) -> tuple[Route, str] | None:
 
 def place_of(runtime: Runtime, message: Message, group: Group | None, user: User | None) -> Place:
     """`user` is None for a chat that posts in its own name."""
-    own = runtime.language_of(user, group.language if group else "en") if user else None
-    language = group.language if group and message.chat.id < 0 else own or "en"
+    of_group = group.language if group else "en"
+    private = runtime.language_of(user, of_group) if user else of_group
+    language = of_group if group and message.chat.id < 0 else private
     user_id = user.id if user else responsible(message).id
     where = message.message_id, thread_of(message)
-    return Place(message.chat.id, user_id, language, own or language, *where)
+    return Place(message.chat.id, user_id, language, private, *where)
 
 
 async def request_for(
@@ -64,7 +66,8 @@ async def request_for(
     user = sender if isinstance(sender, User) else None
     if user and group is None and (chat_id := runtime.service.people.get(user.id).connected):
         group = await runtime.service.groups.find(chat_id)
-    return Request(runtime, place_of(runtime, message, group, user), message, argument).about(group)
+    place = place_of(runtime, message, group, user)
+    return Request(runtime, place, message, argument, user=user).about(group)
 
 
 async def run(request: Request, route: Route) -> list[Call]:
@@ -72,13 +75,7 @@ async def run(request: Request, route: Route) -> list[Call]:
     reply = await route.handler(request)
     if reply.job:
         await request.runtime.jobs.owe(request.runtime, reply.job)
-    place = (
-        replace(request.place, group_title=None)
-        if route.access is Access.PERSONAL
-        else request.place
-    )
-    reply = replace(reply, private=reply.private or route.private)
-    return [*reply.calls, *place.answer(reply, request.runtime.renamed)]
+    return [*reply.calls, *say(request, replace(reply, private=reply.private or route.private))]
 
 
 async def ask_who(request: Request) -> list[Call]:
@@ -102,12 +99,8 @@ def button_data(query: CallbackQuery) -> str | None:
 
 
 async def press(runtime: Runtime, query: CallbackQuery, data: str) -> list[Call]:
-    verb, layer, argument = [*data.split(":", 2), "", ""][:3]
-    group = await runtime.service.groups.find(number(layer)) if number(layer) else None
-    if not isinstance(query.message, Message) or (number(layer) and group is None):
-        raise Refusal("offer-gone")
-    place = replace(place_of(runtime, query.message, group, query.from_user), pressed=True)
-    request = Request(runtime, place, query.message, argument).about(group)
+    verb, _, fields = data.partition(":")
+    request = await _request_for_press(runtime, query, fields)
     if verb == "me":
         made = await _confirmed(request)
     elif verb in routes.BUTTONS:
@@ -123,21 +116,38 @@ def answer_press(runtime: Runtime, query: CallbackQuery, phrase: Phrase | None) 
     return calls.answer_press(query.from_user.id, query.id, alert, runtime.service.now())
 
 
+async def _request_for_press(runtime: Runtime, query: CallbackQuery, fields: str) -> Request:
+    first, _, argument = fields.partition(":")
+    layer, user = number(first), query.from_user
+    group = await runtime.service.groups.find(layer) if layer else None
+    if not isinstance(query.message, Message) or (layer and group is None):
+        raise Refusal("offer-gone")
+    place = replace(place_of(runtime, query.message, group, user), pressed=True)
+    return Request(runtime, place, query.message, argument, user=user).about(group)
+
+
 async def _confirmed(request: Request) -> list[Call]:
     """Run an anonymous admin's command as whoever pressed, with their own rights."""
     runtime, token = request.runtime, request.argument
     message = Message.de_json((await request.offer(token, Unconfirmed)).message, runtime.bot)
     if (found := route_for(runtime, message)) is None:
         raise Refusal("offer-gone")
+    route, argument = found
     place = replace(request.place, pressed=False, message_id=message.message_id)
-    made = await run(replace(request, place=place, message=message, argument=found[1]), found[0])
+    made = await run(replace(request, place=place, message=message, argument=argument), route)
     await runtime.service.offers.spend(request.layer, token)
     return [*made, calls.delete(place.chat_id, request.place.message_id or 0)]
 
 
+def _is_new_content(message: Message) -> bool:
+    """Neither an edit nor a notice, such as that of a pinned message."""
+    content = message.text or message.effective_attachment or "rich_message" in message.api_kwargs
+    return bool(content) and not message.edit_date
+
+
 async def _plain_message(request: Request) -> Reply:
     assert request.message is not None
-    if request.message.document and Feature.FILES in request.runtime.features:
+    if request.message.document and attached(request):
         if not await seems_teacher(request):
             return await label_file(request)
         return await import_file.handler(await authorise(request, import_file))

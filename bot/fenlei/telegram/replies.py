@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from fenlei.catalogue import Phrase, excerpt, lines, without_markup
 from fenlei.telegram.delivery import calls
@@ -11,6 +10,8 @@ from fenlei.telegram.delivery.calls import Call, Keyboard
 
 if TYPE_CHECKING:
     from fenlei.telegram.delivery.jobs import Job
+
+T = TypeVar("T")
 
 BUTTON_PREFIX = "fenlei:"
 
@@ -26,22 +27,39 @@ def button(label: Phrase | str, verb: str, layer: int, *arguments: object) -> Bu
 
 
 def confirmation(label: Phrase, verb: str, layer: int, token: str) -> list[list[Button]]:
-    return [
-        [button(label, verb, layer, token), button(Phrase("button-cancel"), "cancel", layer, token)]
-    ]
+    cancel = button(Phrase("button-cancel"), "cancel", layer, token)
+    return [[button(label, verb, layer, token), cancel]]
 
 
 def page_buttons(
     page: int, has_more: bool, verb: str, layer: int, *arguments: object
 ) -> list[Button]:
     """The page's number goes last in their data."""
-    turns = [("button-previous", page - 1)] * (page > 0) + [("button-next", page + 1)] * has_more
-    return [button(Phrase(key), verb, layer, *arguments, to) for key, to in turns]
+    previous = button(Phrase("button-previous"), verb, layer, *arguments, page - 1)
+    following = button(Phrase("button-next"), verb, layer, *arguments, page + 1)
+    return [each for each, is_due in ((previous, page > 0), (following, has_more)) if is_due]
 
 
 def in_rows(buttons: Sequence[Button], width: int) -> list[list[Button]]:
-    remaining = iter(buttons)
-    return list(iter(lambda: list(islice(remaining, width)), []))
+    return [list(buttons[start : start + width]) for start in range(0, len(buttons), width)]
+
+
+@dataclass(frozen=True, slots=True)
+class Page(Generic[T]):
+    items: Sequence[T]
+    number: int
+    start: int  # The first item's index in the whole list.
+    has_more: bool
+
+    @classmethod
+    def of(cls, items: Sequence[T], wanted: int, size: int) -> "Page[T]":
+        """The nearest page that there is, since a list may have shrunk under its buttons."""
+        number = max(min(wanted, (len(items) - 1) // size), 0)
+        start, end = number * size, (number + 1) * size
+        return cls(items[start:end], number, start, end < len(items))
+
+    def buttons(self, verb: str, layer: int, *arguments: object) -> list[Button]:
+        return page_buttons(self.number, self.has_more, verb, layer, *arguments)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +70,7 @@ class Reply:
     buttons: Sequence[Sequence[Button]] = ()
     private: bool = False
     separate: bool = False
+    names_group: bool = True  # When it is about a group, and is given elsewhere.
     reply_to: int | None = None
     language: str | None = None  # For the answer that confirms a change of language.
     file: tuple[str, bytes] | None = None  # Only a job can send one.
@@ -98,11 +117,12 @@ class Place:
         if reply.private and self.chat_id != self.user_id:
             return self._answer_privately(reply, renamed)
         voice, phrase = Voice(reply.language or self.language, renamed), reply.phrase
-        if self.group_title is not None and self.chat_id != self.layer:
+        if reply.names_group and self.group_title is not None and self.chat_id != self.layer:
             phrase = lines(Phrase("in-group", group=self.group_title), phrase)
         text, keyboard = voice.say(phrase), voice.keyboard(reply.buttons)
         if reply.file:
-            return [calls.upload(self.chat_id, *reply.file, text, self.thread_id)]
+            upload = calls.upload(self.chat_id, *reply.file, text, self.thread_id)
+            return [self._or_else(upload, Phrase("file-not-sent"), renamed)]
         if self.pressed and self.message_id and not reply.separate:
             return [calls.edit(self.chat_id, self.message_id, text, keyboard)]
         where = {"reply_to": reply.reply_to or self.message_id, "thread_id": self.thread_id}
@@ -116,5 +136,9 @@ class Place:
 
     def _answer_privately(self, reply: Reply, renamed: Mapping[str, str]) -> list[Call]:
         first, *rest = self.privately().answer(replace(reply, reply_to=None), renamed)
-        [hint] = self.answer(Reply(Phrase("start-me-privately"), separate=True), renamed)
-        return [replace(first, if_refused=hint), *rest]
+        return [self._or_else(first, Phrase("start-me-privately"), renamed), *rest]
+
+    def _or_else(self, call: Call, excuse: Phrase, renamed: Mapping[str, str]) -> Call:
+        """The call, with what to say here if Telegram refuses it."""
+        [fallback] = self.answer(Reply(excuse, separate=True), renamed)
+        return replace(call, if_refused=fallback)

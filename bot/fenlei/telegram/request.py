@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import TypeVar
 
-from telegram import Message
+from telegram import Message, User
 
 from fenlei.catalogue import Phrase, Refusal
 from fenlei.moderation import Post
@@ -37,6 +37,7 @@ class Request:
     message: Message | None  # The command, or the message that has the pressed button.
     argument: str = ""
     group: Group | None = None  # The group in question, also when it is managed from elsewhere.
+    user: User | None = None  # None for a chat that posts in its own name.
     restricts: bool = False  # Whether the sender may mute and ban there.
 
     @property
@@ -69,6 +70,10 @@ class Request:
         layer, title = (group.chat_id, group.title) if group else (0, None)
         return replace(self, group=group, place=replace(self.place, layer=layer, group_title=title))
 
+    def first_word_and_rest(self) -> tuple[str, str]:
+        first, *rest = self.argument.split(maxsplit=1) or [""]
+        return first, "".join(rest)
+
     def fields(self, count: int) -> list[str]:
         """A button's arguments. A client can send any data at all."""
         fields = self.argument.split(":")
@@ -84,9 +89,7 @@ class Request:
 
     async def spend_offer(self, kind: type[T]) -> T:
         """The offer that the pressed button names, which no later press will find."""
-        offer = await self.offer(self.argument, kind)
-        await self.service.offers.spend(self.layer, self.argument)
-        return offer
+        return await self.service.offers.take(self.layer, self.argument, kind)
 
     async def ask_first(self, question: Phrase, label: Phrase, verb: str, offer: object) -> Reply:
         return Reply(question, confirmation(label, verb, self.layer, await self.make_offer(offer)))
@@ -123,6 +126,7 @@ class Route:
     feature: Feature | None = None
     private: bool = False  # The answer holds stored text or statistics.
     is_button: bool = False
+    section: str = ""  # Of the help.
 
 
 def command(

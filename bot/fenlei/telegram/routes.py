@@ -1,51 +1,56 @@
-"""Every command, button and job. Commands are in the order that menus show them."""
+"""Every command, button and job, in the sections and the order that help shows them."""
+
+from dataclasses import replace
 
 from fenlei.telegram.commands import (
+    approval,
     categories,
     collect,
+    connection,
     erasing,
     examples,
+    exporting,
     importing,
     labels,
+    language,
     owners,
-    personal,
     replying,
     review,
     rules,
     settings,
     sheets,
+    start,
     statistics,
+    teachers,
     teaching,
+    words,
 )
 from fenlei.telegram.delivery.jobs import Job
 
-_ROUTES = (
-    *teaching.ROUTES,
-    *sheets.ROUTES,
-    *labels.ROUTES,
-    *replying.ROUTES,
-    *collect.ROUTES,
-    *settings.ROUTES,
-    *rules.ROUTES,
-    *review.ROUTES,
-    *categories.ROUTES,
-    *examples.ROUTES,
-    *statistics.ROUTES,
-    *importing.ROUTES,
-    *owners.ROUTES,
-    *erasing.ROUTES,
-    *personal.ROUTES,
-)
+_SECTIONS = {
+    "labels": (sheets, labels),
+    "teaching": (teaching, importing, exporting),
+    "categories": (categories, examples, statistics),
+    "moderation": (replying, collect, rules, review),
+    "owners": (approval, teachers, words, owners),
+    "general": (settings, connection, language, erasing, start),
+}
+_ROUTES = [
+    replace(route, section=section)
+    for section, modules in _SECTIONS.items()
+    for module in modules
+    for route in module.ROUTES
+]
 
 COMMANDS = {route.name: route for route in _ROUTES if not route.is_button}
 BUTTONS = {route.name: route for route in _ROUTES if route.is_button}
 JOBS: tuple[type[Job], ...] = (
     categories.DissolveJob,
+    exporting.ExportJob,
     importing.ImportJob,
     importing.PreviewJob,
-    owners.WordsJob,
-    sheets.ExportJob,
     sheets.LabelJob,
     statistics.PictureJob,
     teaching.UndoJob,
+    words.WordsJob,
 )

@@ -64,10 +64,7 @@ class Runtime:
         return Voice(language, self.renamed)
 
     def language_of(self, user: User, default: str = "en") -> str:
-        chosen = self.service.people.get(user.id).language
-        if chosen or not user.language_code:
-            return chosen or default
-        return "zh" if user.language_code.lower().startswith("zh") else "en"
+        return self.service.people.get(user.id).language or client_language(user) or default
 
     def notice(
         self,
@@ -81,3 +78,10 @@ class Runtime:
 
     def start_link(self, token: str) -> str:
         return f"https://t.me/{self.bot.username}?start={LINK_PREFIX}{token}"
+
+
+def client_language(user: User) -> str | None:
+    """The nearest that Fenlei has to the language of a user's Telegram, if that is known."""
+    if not user.language_code:
+        return None
+    return "zh" if user.language_code.lower().startswith("zh") else "en"

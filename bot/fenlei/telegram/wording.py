@@ -1,8 +1,9 @@
 """Phrases for the values that several answers show."""
 
+from collections.abc import Iterable
 from hashlib import blake2b
 
-from fenlei.catalogue import Phrase, Refusal, excerpt
+from fenlei.catalogue import Phrase, Refusal, one_line
 from fenlei.moderation import Action, Rule
 
 DURATION_UNITS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
@@ -37,8 +38,8 @@ def rule(name: str, what: Rule) -> Phrase:
     )
 
 
-def one_line(text: str, length: int) -> str:
-    return excerpt(" ".join(text.split()), length)
+def word_list(words: Iterable[str]) -> str:
+    return " · ".join(one_line(word, 40) for word in words)
 
 
 def switch(on: bool) -> Phrase:

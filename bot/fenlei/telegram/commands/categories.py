@@ -2,40 +2,51 @@
 
 from dataclasses import dataclass
 
-from fenlei.catalogue import Phrase, Refusal, lines, paragraphs
+from fenlei.catalogue import Phrase, Refusal, excerpt, lines, paragraphs
 from fenlei.service.aside import Progress
+from fenlei.telegram import wording
+from fenlei.telegram.commands.labels import need_examples
 from fenlei.telegram.delivery.jobs import Job
 from fenlei.telegram.replies import Reply
 from fenlei.telegram.request import Access, Request, command, pressed
 from fenlei.telegram.runtime import Feature, Runtime
 
+_SHARED_CHARACTERS = 500
+
+
+@dataclass(frozen=True)
+class Dissolution:
+    """A merge, or with nothing to merge into, a drop."""
+
+    category: str
+    into: str | None = None
+
 
 @command("categories", Access.ANYONE, Feature.LABELS)
 async def categories(request: Request) -> Reply:
+    await need_examples(request)
     sizes = await request.service.categories(request.layer)
-    own = [Phrase("category-line", category=name, count=size) for name, size in sizes.items()]
-    heading = Phrase("categories", count=len(sizes)) if sizes else None
-    shared = await request.service.categories() if request.group and request.group.shared else {}
-    borrowed = Phrase("categories-shared", count=len(shared)) if shared else None
-    if not (heading or borrowed):
-        return Reply(Phrase("nothing-taught"))
-    return Reply(paragraphs(heading and lines(heading, *own), borrowed))
+    listed = [Phrase("category-line", category=name, count=size) for name, size in sizes.items()]
+    own = lines(Phrase("categories", count=len(sizes)), *listed) if sizes else None
+    return Reply(paragraphs(own, await _borrowed(request)))
 
 
 @command("rename", Access.TEACHERS, Feature.TEACHING)
 async def rename(request: Request) -> Reply:
-    old, new = _names(request, 2, "usage-rename")
-    old, new = await request.service.teaching.rename(request.layer, old, new, request.author)
-    return Reply(Phrase("renamed", old=old, new=new))
+    old, new = _two_names(request, "usage-rename")
+    lesson = await request.service.teaching.rename(request.layer, old, new, request.author)
+    old, new = lesson.names
+    rule = Phrase("rule-follows") if lesson.rules else None
+    return Reply(lines(Phrase("renamed", old=old, new=new), rule))
 
 
 @command("merge", Access.TEACHERS, Feature.TEACHING)
 async def merge(request: Request) -> Reply:
-    existing = request.service.teaching.existing
-    name, into = [await existing(request.layer, each) for each in _names(request, 2, "usage-merge")]
+    teaching, names = request.service.teaching, _two_names(request, "usage-merge")
+    name, into = [await teaching.existing(request.layer, each) for each in names]
     if name == into:
         raise Refusal("merge-same")
-    return await _ask_first(request, "merge", name, into)
+    return await _ask_first(request, "merge", Dissolution(name, into))
 
 
 @command("drop", Access.TEACHERS, Feature.TEACHING)
@@ -43,18 +54,13 @@ async def drop(request: Request) -> Reply:
     if not request.argument:
         raise Refusal("usage-drop")
     name = await request.service.teaching.existing(request.layer, request.argument)
-    return await _ask_first(request, "drop", name, None)
-
-
-@dataclass(frozen=True)
-class Dissolution:
-    category: str
-    into: str | None
+    return await _ask_first(request, "drop", Dissolution(name))
 
 
 @pressed("dissolve", Access.TEACHERS)
 async def dissolve(request: Request) -> Reply:
     offer = await request.spend_offer(Dissolution)
+    _check_right_to_rule(request, offer.category)
     return Reply(job=DissolveJob(request.place, offer.category, offer.into))
 
 
@@ -71,24 +77,34 @@ class DissolveJob(Job):
     teaches = True
 
     async def run(self, runtime: Runtime, progress: Progress) -> Reply:
-        layer, author = self.place.layer, self.place.user_id
-        steps = await runtime.service.teaching.dissolve(
-            layer, self.category, self.into, author, progress
-        )
-        names = {"category": self.category, "into": self.into or ""}
-        return Reply(Phrase("merged" if self.into else "dropped", count=len(steps), **names))
+        teaching, name, into = runtime.service.teaching, self.category, self.into
+        steps = await teaching.dissolve(self.place.layer, name, into, self.place.user_id, progress)
+        key = "merged" if into else "dropped"
+        return Reply(Phrase(key, count=len(steps), category=name, into=into or ""))
 
 
-async def _ask_first(request: Request, verb: str, name: str, into: str | None) -> Reply:
-    size = (await request.service.categories(request.layer)).get(name, 0)
-    question = Phrase(f"{verb}-ask", category=name, into=into or "", count=size)
-    return await request.ask_first(
-        question, Phrase(f"button-{verb}"), "dissolve", Dissolution(name, into)
-    )
+async def _borrowed(request: Request) -> Phrase | None:
+    shared = await request.service.categories() if request.group and request.group.shared else {}
+    names = excerpt(wording.word_list(shared), _SHARED_CHARACTERS)
+    return Phrase("categories-shared", categories=names) if shared else None
 
 
-def _names(request: Request, count: int, usage: str) -> list[str]:
-    if len(names := request.argument.split()) != count:
+async def _ask_first(request: Request, verb: str, offer: Dissolution) -> Reply:
+    _check_right_to_rule(request, offer.category)
+    size = (await request.service.categories(request.layer)).get(offer.category, 0)
+    question = Phrase(f"{verb}-ask", category=offer.category, into=offer.into or "", count=size)
+    phrase = lines(question, Phrase(f"{verb}-rule") if request.group else None)
+    return await request.ask_first(phrase, Phrase(f"button-{verb}"), "dissolve", offer)
+
+
+def _check_right_to_rule(request: Request, category: str) -> None:
+    """A merge hands a category's rule to another, and a drop ends it."""
+    if request.group and request.group.rules.rule(category).action.sanctions:
+        request.need_restrict_right()
+
+
+def _two_names(request: Request, usage: str) -> list[str]:
+    if len(names := request.argument.split()) != 2:
         raise Refusal(usage)
     return names
 

@@ -1,16 +1,15 @@
 """Browsing the stored examples, and moving or forgetting one."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from fenlei.catalogue import Phrase, Refusal, excerpt, lines, paragraphs
-from fenlei.classifier import Example
+from fenlei.catalogue import Phrase, Refusal, excerpt, lines, one_line, paragraphs
+from fenlei.classifier import Example, Layer
 from fenlei.naming import category_name
-from fenlei.telegram import wording
 from fenlei.telegram.commands.labels import category_buttons, chosen_category
-from fenlei.telegram.commands.teaching import forget_text, taught_phrase
-from fenlei.telegram.replies import Reply, button, in_rows, page_buttons
+from fenlei.telegram.commands.teaching import forget_text, teach_text
+from fenlei.telegram.replies import Button, Page, Reply, button, in_rows
 from fenlei.telegram.request import Access, Request, command, number, pressed
 from fenlei.telegram.runtime import Feature
 from fenlei_storage.examples import digest
@@ -23,22 +22,26 @@ class Search:
     category: str | None
     words: str
 
+    def among(self, examples: list[Example], names: Mapping[int, str]) -> list[Example]:
+        """The matching examples, newest first."""
+        wanted = {key for key, name in names.items() if self.category in (None, name)}
+        words = self.words.casefold()
+        in_category = (each for each in reversed(examples) if each.category in wanted)
+        return [each for each in in_category if words in each.text.casefold()]
+
 
 @command("examples", Access.TEACHERS, Feature.TEACHING, private=True)
 async def examples(request: Request) -> Reply:
-    first, *rest = request.argument.split(maxsplit=1) or [""]
-    layer = await request.service.layer(request.layer)
-    category = None
-    with suppress(Refusal):  # What cannot be a category's name is something to search for.
-        category = layer.named(category_name(first))
-    search = Search(category, "".join(rest) if category else request.argument)
-    return await _page(request, search, token=None, page=0)
+    first, rest = request.first_word_and_rest()
+    category = _category_called(await request.service.layer(request.layer), first)
+    search = Search(category, rest if category else request.argument)
+    return await _results(request, search, token=None, wanted_page=0)
 
 
 @pressed("examples", Access.TEACHERS, private=True)
 async def turn_page(request: Request) -> Reply:
     token, page = request.fields(2)
-    return await _page(request, await request.offer(token, Search), token, max(number(page), 0))
+    return await _results(request, await request.offer(token, Search), token, number(page))
 
 
 @pressed("example", Access.TEACHERS, private=True)
@@ -61,46 +64,45 @@ async def pick_destination(request: Request) -> Reply:
 @pressed("to", Access.TEACHERS, private=True)
 async def move(request: Request) -> Reply:
     key, chosen = request.fields(2)
-    (_, text), category = await _example(request, key), await chosen_category(request, chosen)
-    taught = await request.service.teach(category, text, request.layer, author=request.author)
-    return Reply(await taught_phrase(request, taught))
+    _, text = await _example(request, key)
+    return await teach_text(request, await chosen_category(request, chosen), text)
 
 
 @pressed("forget", Access.TEACHERS, private=True)
 async def forget(request: Request) -> Reply:
     _, text = await _example(request, request.argument)
-    return Reply(await forget_text(request, text))
+    return await forget_text(request, text)
 
 
-async def _page(request: Request, search: Search, token: str | None, page: int) -> Reply:
+def _category_called(layer: Layer, word: str) -> str | None:
+    try:
+        return layer.named(category_name(word))
+    except Refusal:
+        return None  # What cannot be a category's name is something to search for.
+
+
+async def _results(request: Request, search: Search, token: str | None, wanted_page: int) -> Reply:
     layer = await request.service.layer(request.layer)
     names = layer.categories
-    wanted = {key for key, name in names.items() if search.category in (None, name)}
-    found = await asyncio.to_thread(_matching, list(layer.examples()), wanted, search.words)
+    found = await asyncio.to_thread(search.among, list(layer.examples()), names)
     if not found:
-        return Reply(Phrase("examples-none" if len(layer) else "nothing-taught"))
-    page = min(page, (len(found) - 1) // _PAGE)
-    shown = list(enumerate(found[page * _PAGE : (page + 1) * _PAGE], page * _PAGE + 1))
-    listed = [
-        Phrase(
-            "example-line",
-            number=n,
-            category=names[each.category],
-            text=wording.one_line(each.text, 120),
-        )
-        for n, each in shown
-    ]
-    keys = [button(str(n), "example", request.layer, f"{digest(each.text):x}") for n, each in shown]
+        return Reply(Phrase("examples-none" if len(layer) else "no-examples"))
     if len(found) > _PAGE:
         token = token or await request.make_offer(search)
-    pages = page_buttons(page, shown[-1][0] < len(found), "examples", request.layer, token)
-    phrase = paragraphs(Phrase("examples", count=len(found)), lines(*listed))
-    return Reply(phrase, [*in_rows(keys, _PAGE // 2), pages])
+    page = Page.of(found, wanted_page, _PAGE)
+    numbered = list(enumerate(page.items, page.start + 1))
+    listed = lines(*(_line(n, names[each.category], each.text) for n, each in numbered))
+    keys = in_rows([_key(request, n, each.text) for n, each in numbered], _PAGE // 2)
+    turns = page.buttons("examples", request.layer, token)
+    return Reply(paragraphs(Phrase("examples", count=len(found)), listed), [*keys, turns])
 
 
-def _matching(examples: list[Example], categories: set[int], words: str) -> list[Example]:
-    words, newest_first = words.casefold(), reversed(examples)
-    return [e for e in newest_first if e.category in categories and words in e.text.casefold()]
+def _line(position: int, category: str, text: str) -> Phrase:
+    return Phrase("example-line", number=position, category=category, text=one_line(text, 120))
+
+
+def _key(request: Request, position: int, text: str) -> Button:
+    return button(str(position), "example", request.layer, f"{digest(text):x}")
 
 
 async def _example(request: Request, key: str) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from fenlei.files import Source, read_examples
 from fenlei.service.aside import Progress
 from fenlei.service.preview import Preview
 from fenlei.telegram.commands.uploads import FileJob, Upload, upload_of
-from fenlei.telegram.replies import Reply, confirmation
+from fenlei.telegram.replies import Reply, button, confirmation
 from fenlei.telegram.request import Access, Request, command, pressed
 from fenlei.telegram.runtime import Feature, Runtime
 
@@ -35,15 +35,17 @@ class PreviewJob(FileJob):
     retry_verb = "reread"
 
     async def work(self, runtime: Runtime, source: Source, progress: Progress) -> Reply:
-        preview = await _preview(self, runtime, source)
-        heading = Phrase("preview", file=source.name)
+        preview, layer = await _preview(self, runtime, source), self.place.layer
+        summary = paragraphs(Phrase("preview", file=source.name), preview.summary())
         if not (count := len(preview.new) + len(preview.moved)):
-            return Reply(paragraphs(heading, preview.summary(), Phrase("import-nothing-new")))
+            return Reply(paragraphs(summary, Phrase("import-nothing-new")))
         token = await self.offer(runtime, self.upload.options)
-        buttons = confirmation(
-            Phrase("button-import", count=count), "import", self.place.layer, token
-        )
-        return Reply(paragraphs(heading, preview.summary()), buttons)
+        buttons = confirmation(Phrase("button-import", count=count), "import", layer, token)
+        # A plain list that came without a category may have been meant for labelling.
+        is_plain = len(preview.sizes()) == 1 and not self.upload.options.category
+        if is_plain and await runtime.service.is_taught(layer):
+            buttons.append([button(Phrase("button-label-instead"), "relabel", layer, token)])
+        return Reply(summary, buttons)
 
 
 @dataclass(frozen=True)
@@ -55,9 +57,7 @@ class ImportJob(FileJob):
         preview, place = await _preview(self, runtime, source), self.place
         teaching = runtime.service.teaching
         steps = await teaching.teach_many(place.layer, preview.edits(), place.user_id, progress)
-        return Reply(
-            Phrase("imported", count=len(steps)) if steps else Phrase("import-nothing-new")
-        )
+        return Reply(Phrase("imported" if steps else "import-nothing-new", count=len(steps)))
 
 
 async def _preview(job: FileJob, runtime: Runtime, source: Source) -> Preview:

@@ -3,10 +3,9 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from fenlei.catalogue import Phrase, Refusal, lines, paragraphs
+from fenlei.catalogue import Phrase, Refusal, lines, one_line, paragraphs
 from fenlei.moderation import Action, Case
 from fenlei.naming import HAM
-from fenlei.telegram import wording
 from fenlei.telegram.commands.labels import category_buttons, chosen_category
 from fenlei.telegram.groups import cards, rulings
 from fenlei.telegram.replies import Reply, button, in_rows, page_buttons
@@ -115,7 +114,7 @@ def _entry(request: Request, case: Case) -> Phrase:
         Phrase("log-entry", number=case.id, time=time, what=cards.what_was_done(decision)),
         cards.label(decision),
         Phrase("card-reason", reason=cards.reason(decision)),
-        Phrase("quoted", text=wording.one_line(evidence.text, 60))
+        Phrase("quoted", text=one_line(evidence.text, 60))
         if evidence and evidence.text
         else None,
         Phrase("log-waiting") if waits else None,

@@ -3,7 +3,8 @@
 import asyncio
 from dataclasses import dataclass
 
-from fenlei.catalogue import Phrase, Refusal, lines, paragraphs
+from fenlei.catalogue import Phrase, Refusal, lines, paragraphs, shortened
+from fenlei.evaluation.progress import Record, Summary, summarise
 from fenlei.service.aside import Progress
 from fenlei.telegram import wording
 from fenlei.telegram.delivery.jobs import Job
@@ -21,28 +22,21 @@ async def keywords(request: Request) -> Reply:
         raise Refusal("usage-keywords")
     category = await request.service.teaching.existing(request.layer, request.argument)
     words = (await request.service.layer(request.layer)).keywords(category, _KEYWORDS)
-    listed = " · ".join(wording.one_line(word, 40) for word in words)
+    listed = wording.word_list(words)
     return Reply(Phrase("keywords" if words else "keywords-none", category=category, words=listed))
 
 
 @command("stats", Access.TEACHERS, Feature.TEACHING, private=True)
 async def stats(request: Request) -> Reply:
-    from fenlei.evaluation.progress import summarise
-
     sizes = await request.service.categories(request.layer)
     if not sizes:
-        raise Refusal("nothing-taught")
+        raise Refusal("no-examples")
     summary = summarise((await request.service.layer(request.layer)).track_record())
-    confusions = [
-        Phrase("stats-confusion", category=each.category, guess=each.guess, count=each.count)
-        for each in summary.confusions
-    ]
-    weakest = " · ".join(summary.teach_next)
     phrase = paragraphs(
         _sizes(sizes),
-        Phrase("stats-hits", rate=wording.percent(summary.hit_rate), count=summary.guesses),
-        lines(Phrase("stats-confusions"), *confusions) if confusions else None,
-        Phrase("stats-teach-next", categories=weakest) if weakest else None,
+        Phrase("stats-hits", hits=summary.hits, count=summary.guesses, rate=summary.hit_rate),
+        _confusions(summary),
+        _teach_next(summary),
     )
     return Reply(phrase, job=PictureJob(request.place.privately()))
 
@@ -54,7 +48,7 @@ class PictureJob(Job):
         png = await asyncio.to_thread(self._draw, record)
         return Reply(Phrase("stats-picture"), file=("stats.png", png))
 
-    def _draw(self, record: list[tuple[str, str | None]]) -> bytes:
+    def _draw(self, record: Record) -> bytes:
         from fenlei.evaluation.picture import picture
 
         return picture(record, self.place.language)
@@ -62,11 +56,21 @@ class PictureJob(Job):
 
 def _sizes(sizes: dict[str, int]) -> Phrase:
     listed = [Phrase("category-line", category=name, count=size) for name, size in sizes.items()]
-    hidden = len(listed) - _CATEGORIES_SHOWN
-    more = Phrase("and-more", count=hidden) if hidden > 0 else None
-    return lines(
-        Phrase("stats-total", count=sum(sizes.values())), *listed[:_CATEGORIES_SHOWN], more
-    )
+    total = Phrase("stats-total", count=sum(sizes.values()))
+    return lines(total, shortened(listed[:_CATEGORIES_SHOWN], len(listed)))
+
+
+def _confusions(summary: Summary) -> Phrase | None:
+    pairs = [
+        Phrase("stats-confusion", category=each.category, guess=each.guess, count=each.count)
+        for each in summary.confusions
+    ]
+    return lines(Phrase("stats-confusions"), *pairs) if pairs else None
+
+
+def _teach_next(summary: Summary) -> Phrase | None:
+    names = " · ".join(summary.teach_next)
+    return Phrase("stats-teach-next", categories=names) if names else None
 
 
 ROUTES = (keywords, stats)

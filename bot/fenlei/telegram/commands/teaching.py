@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from fenlei.catalogue import Phrase, Refusal, lines
 from fenlei.naming import SPAM
-from fenlei.service import Taught
 from fenlei.service.aside import Progress
 from fenlei.service.lessons import COMMAND_LINE
 from fenlei.service.writer import FEW_EDITS
 from fenlei.telegram.commands.importing import preview_file
+from fenlei.telegram.commands.uploads import attached, caption_words
 from fenlei.telegram.delivery.jobs import Job
 from fenlei.telegram.replies import Reply
 from fenlei.telegram.request import Access, Request, command
@@ -18,23 +18,20 @@ from fenlei_storage.examples import digest
 
 @command("teach", Access.TEACHERS, Feature.TEACHING)
 async def teach(request: Request) -> Reply:
-    category, *given = request.argument.split(maxsplit=1) or [""]
+    if _means_a_file(request):
+        return await preview_file(request)
+    category, given = request.first_word_and_rest()
     if not category:
         raise Refusal("usage-teach")
-    if request.message and request.message.document and not given:
-        return await preview_file(request)
-    text = request.subject("".join(given), "usage-teach-text")
+    text = request.subject(given, "usage-teach-text")
     # An edit replaces what its message taught. Ids are only unique within a chat.
     message_id = digest(f"{request.place.chat_id}/{request.place.message_id}")
-    teaching = request.service.teaching
-    taught = await teaching.teach(request.layer, category, text, request.author, message_id)
-    return Reply(await taught_phrase(request, taught))
+    return await teach_text(request, category, text, message_id)
 
 
 @command("forget", Access.TEACHERS, Feature.TEACHING)
 async def forget(request: Request) -> Reply:
-    text = request.subject(request.argument, "usage-forget")
-    return Reply(await forget_text(request, text))
+    return await forget_text(request, request.subject(request.argument, "usage-forget"))
 
 
 @command("undo", Access.TEACHERS, Feature.TEACHING)
@@ -47,7 +44,7 @@ async def undo(request: Request) -> Reply:
     lesson = await request.service.teaching.last_lesson(request.layer, authors)
     if len(lesson.steps) > FEW_EDITS:
         return Reply(job=UndoJob(request.place, lesson.id))
-    return Reply(lesson.undone(await request.service.teaching.undo(request.layer, lesson)))
+    return Reply(await request.service.teaching.undo(request.layer, lesson))
 
 
 @dataclass(frozen=True)
@@ -57,27 +54,38 @@ class UndoJob(Job):
 
     async def run(self, runtime: Runtime, progress: Progress) -> Reply:
         teaching, layer = runtime.service.teaching, self.place.layer
-        lesson = await teaching.last_lesson(
-            layer, [self.place.user_id, COMMAND_LINE], id=self.lesson_id
-        )
-        return Reply(lesson.undone(await teaching.undo(layer, lesson, progress)))
+        authors = [self.place.user_id, COMMAND_LINE]
+        lesson = await teaching.last_lesson(layer, authors, id=self.lesson_id)
+        return Reply(await teaching.undo(layer, lesson, progress))
 
 
-async def forget_text(request: Request, text: str) -> Phrase:
+async def teach_text(
+    request: Request, category: str, text: str, message_id: int | None = None
+) -> Reply:
+    teaching = request.service.teaching
+    taught = await teaching.teach(request.layer, category, text, request.author, message_id)
+    return Reply(lines(taught.summary(), await still_needed(request, taught.category)))
+
+
+async def forget_text(request: Request, text: str) -> Reply:
     category = await request.service.forget(text, request.layer, author=request.author)
-    return Phrase("forgot", category=category) if category else Phrase("forgot-nothing")
-
-
-async def taught_phrase(request: Request, taught: Taught) -> Phrase:
-    return lines(taught.summary(), await still_needed(request, taught.category))
+    return Reply(Phrase("forgot", category=category) if category else Phrase("forgot-nothing"))
 
 
 async def still_needed(request: Request, category: str) -> Phrase | None:
     """One category alone cannot be told from anything."""
-    layers = await request.service.layers_behind(request.layer)
-    if any(name != category for layer in layers for name in layer.categories.values()):
+    if set(await request.service.known_categories(request.layer)) - {category}:
         return None
     return Phrase("needs-ham" if category == SPAM and request.group else "needs-another")
+
+
+def _means_a_file(request: Request) -> bool:
+    """In a group, a reply to a file teaches that message, since files there may well be spam."""
+    if request.message is None or not attached(request) or len(caption_words(request)) > 1:
+        return False
+    replied = request.message.reply_to_message
+    is_bare_file = request.is_private and replied is not None and not replied.caption
+    return request.message.document is not None or is_bare_file
 
 
 ROUTES = (teach, forget, undo)

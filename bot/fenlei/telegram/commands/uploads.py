@@ -8,16 +8,17 @@ from telegram import Document
 from telegram.error import BadRequest
 
 from fenlei import limits
-from fenlei.catalogue import Refusal
+from fenlei.catalogue import Phrase, Refusal
 from fenlei.files import Ambiguous, Options, Source
 from fenlei.service.aside import Progress
 from fenlei.telegram.delivery.jobs import Job
 from fenlei.telegram.reading import replied_to
-from fenlei.telegram.replies import Reply, button
+from fenlei.telegram.replies import Button, Reply, button
 from fenlei.telegram.request import Request
-from fenlei.telegram.runtime import Runtime
+from fenlei.telegram.rights import seems_teacher
+from fenlei.telegram.runtime import Feature, Runtime
 
-_TELEGRAM_BYTES = 20 * 1024 * 1024
+_FETCHED_MEGABYTES = 20  # The most that Telegram gives a bot.
 _OPTION = re.compile(r"(?:^|\s)(encoding|columns?)[=＝](\S+)", re.IGNORECASE)
 
 
@@ -54,45 +55,47 @@ class FileJob(Job):
         try:
             return await self.work(runtime, await self.upload.fetch(runtime), progress)
         except Ambiguous as doubt:
-            rows = [
-                [
-                    button(
-                        label, self.retry_verb, self.place.layer, await self.offer(runtime, options)
-                    )
-                ]
-                for label, options in doubt.choices
-            ]
+            rows = [[await self._choice(runtime, *choice)] for choice in doubt.choices]
             return Reply(doubt.phrase, rows)
 
     async def offer(self, runtime: Runtime, options: Options) -> str:
         upload = replace(self.upload, options=options)
         return await runtime.service.offers.make(self.place.layer, self.place.user_id, upload)
 
+    async def _choice(self, runtime: Runtime, label: Phrase, options: Options) -> Button:
+        return button(label, self.retry_verb, self.place.layer, await self.offer(runtime, options))
+
 
 def attached(request: Request) -> Document | None:
     """The command's own file, or the one that it replies to."""
-    if request.message is None:
+    if request.message is None or Feature.FILES not in request.runtime.features:
         return None
-    replied = replied_to(request.message)
-    return request.message.document or (replied.document if replied else None)
+    holder = request.message if request.message.document else replied_to(request.message)
+    # Telegram calls a GIF a document too.
+    return holder.document if holder and not holder.animation else None
 
 
-async def upload_of(request: Request, trusted: bool = True) -> Upload:
+def caption_words(request: Request) -> list[str]:
+    """What a command says besides its options for reading a file."""
+    return _OPTION.sub("", request.argument).split()
+
+
+async def upload_of(request: Request) -> Upload:
     if (document := attached(request)) is None:
         raise Refusal("usage-import")
-    size = document.file_size or 0
-    if size > _TELEGRAM_BYTES:
-        raise Refusal("upload-too-large", limit=_TELEGRAM_BYTES // 1024**2)
-    if size > limits.GUEST_FILE_BYTES and (
-        not trusted or await request.service.groups.is_guest(request.layer)
-    ):
+    size_bytes = document.file_size or 0
+    if size_bytes > _FETCHED_MEGABYTES * 1024**2:
+        raise Refusal("upload-too-large", limit=_FETCHED_MEGABYTES)
+    if size_bytes > limits.GUEST_FILE_BYTES and not await _is_trusted(request):
         raise Refusal("upload-over-quota", limit=limits.GUEST_FILE_BYTES // 1000)
-    return Upload(document.file_id, document.file_name or "file.txt", _options(request.argument))
+    return Upload(document.file_id, document.file_name or "file.txt", _options(request))
 
 
-def _options(caption: str) -> Options:
-    given = {name.lower(): value for name, value in _OPTION.findall(caption)}
-    category = _OPTION.sub("", caption).strip() or None
-    return Options.parse(
-        category, given.get("encoding"), given.get("columns") or given.get("column")
-    )
+async def _is_trusted(request: Request) -> bool:
+    return await seems_teacher(request) and not await request.service.groups.is_guest(request.layer)
+
+
+def _options(request: Request) -> Options:
+    given = {name.lower(): value for name, value in _OPTION.findall(request.argument)}
+    columns = given.get("columns") or given.get("column")
+    return Options.parse(" ".join(caption_words(request)) or None, given.get("encoding"), columns)

@@ -3,8 +3,8 @@
 import asyncio
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
@@ -12,8 +12,8 @@ from fenlei.catalogue import Phrase, Refusal
 from fenlei.service import codec
 from fenlei.service.aside import Progress
 from fenlei.service.upkeep import back_off
-from fenlei.telegram.delivery import calls
 from fenlei.telegram.delivery.ledger import Ledger, Repeat
+from fenlei.telegram.delivery.meter import Meter
 from fenlei.telegram.delivery.outbox import is_passing
 from fenlei.telegram.replies import Place, Reply
 from fenlei_storage import Unavailable
@@ -23,11 +23,10 @@ if TYPE_CHECKING:
 
 _log = logging.getLogger(__name__)
 
+_SENT_MEGABYTES = 50  # The most that Telegram takes from a bot.
 _AT_ONCE = 3
 _WAITING = 200
 _WAITING_PER_USER = 10
-_QUIET_SECONDS = 2
-_PROGRESS_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -74,7 +73,7 @@ class Jobs:
     ) -> None:
         if earlier:
             await asyncio.wait(earlier)
-        meter = _Meter(runtime, job.place)
+        meter = Meter(runtime, job.place)
         try:
             async with self._slots:
                 await self._persevere(runtime, job, row, meter.report)
@@ -82,68 +81,41 @@ class Jobs:
             meter.close()
 
     async def _persevere(self, runtime: "Runtime", job: Job, row: int, progress: Progress) -> None:
-        failure = None
-        for pause in back_off():
+        try:
+            await self._attempt(runtime, job.place, row, partial(job.run, runtime, progress))
+        except Exception as error:
+            await self._attempt(runtime, job.place, row, partial(_failure, row, error))
+
+    async def _attempt(
+        self, runtime: "Runtime", place: Place, row: int, work: Callable[[], Awaitable[Reply]]
+    ) -> None:
+        """Do some work and answer with its reply, for as long as faults are passing ones."""
+        pauses = back_off()
+        while True:
             try:
                 async with runtime.service.database.unit():
-                    reply = failure or await job.run(runtime, progress)
-                    return await self._conclude(runtime, job.place, row, reply)
+                    return await self._conclude(runtime, place, row, await work())
             except Repeat:
                 return await runtime.outbox.resume()
-            except Refusal as refusal:
-                failure = Reply(refusal.phrase, separate=True)
             except Exception as error:
-                if isinstance(error, Unavailable) or is_passing(error):
-                    _log.warning("Job %d failed (%s); trying again", row, error)
-                    await asyncio.sleep(pause)
-                    continue
-                _log.exception("Skipped job %d", row)
-                if failure:
-                    return None
-                failure = Reply(Phrase("job-failed"), separate=True)
-        return None
+                if not (isinstance(error, Unavailable) or is_passing(error)):
+                    raise
+                _log.warning("Job %d failed (%s); trying again", row, error)
+                await asyncio.sleep(next(pauses))
 
     async def _conclude(self, runtime: "Runtime", place: Place, row: int, reply: Reply) -> None:
         answer = place.answer(reply, runtime.renamed)
         if reply.file:
+            if len(reply.file[1]) > _SENT_MEGABYTES * 1000**2:
+                raise Refusal("result-too-large", limit=_SENT_MEGABYTES)
+            # A file is too large to store as a call. After a crash, the job makes it again.
             await runtime.outbox.deliver(answer.pop())
         await self._ledger.settle(row)
         await runtime.outbox.owe([*reply.calls, *answer])
 
 
-class _Meter:
-    """Shows the progress of a job that turns out to be long."""
-
-    def __init__(self, runtime: "Runtime", place: Place) -> None:
-        self._runtime = runtime
-        self._place = replace(place, pressed=False)
-        self._share = 0.0
-        self._closed = asyncio.Event()
-        runtime.outbox.tasks.add(task := asyncio.create_task(self._show()))
-        task.add_done_callback(runtime.outbox.tasks.discard)
-
-    def report(self, done: int, total: int) -> None:
-        self._share = done / max(total, 1)
-
-    def close(self) -> None:
-        self._closed.set()
-
-    async def _show(self) -> None:
-        outbox, place = self._runtime.outbox, self._place
-        if await self._closes_within(_QUIET_SECONDS):
-            return
-        if (message := await outbox.deliver(self._call(place))) is None:
-            return
-        place = replace(place, pressed=True, message_id=message.message_id)
-        while not await self._closes_within(_PROGRESS_SECONDS):
-            await outbox.deliver(self._call(place))
-        outbox.send([calls.delete(place.chat_id, message.message_id)])
-
-    def _call(self, place: Place) -> calls.Call:
-        return place.answer(Reply(Phrase("working", share=self._share)), self._runtime.renamed)[0]
-
-    async def _closes_within(self, seconds: float) -> bool:
-        try:
-            return await asyncio.wait_for(self._closed.wait(), seconds)
-        except TimeoutError:
-            return False
+async def _failure(row: int, error: Exception) -> Reply:
+    if isinstance(error, Refusal):
+        return Reply(error.phrase, separate=True)
+    _log.error("Skipped job %d", row, exc_info=error)
+    return Reply(Phrase("job-failed"), separate=True)
