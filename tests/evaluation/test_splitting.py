@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from fenlei.classifier import Segmenter
 from fenlei.evaluation.splitting import SIMILARITY, families, folds
 
+WORDS = ["one", "two", "three", "four"]
 ADVERT = "Earn 500 dollars a day from home, write to me for details"
 
 
@@ -33,7 +34,7 @@ def test_copies_and_near_copies_are_one_family(first, second, copies):
 
 
 @settings(deadline=None, derandomize=True)
-@given(st.lists(st.lists(st.sampled_from("abcd"), min_size=1, max_size=12), max_size=30))
+@given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=12), max_size=30))
 def test_the_index_finds_what_comparing_every_pair_finds(texts):
     bags = [{*words, *pairwise(["", *words, ""])} for words in texts]
     expected = list(range(len(texts)))

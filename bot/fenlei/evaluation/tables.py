@@ -32,7 +32,7 @@ def tables(report: Report, language: str = "en") -> Iterator[RenderableType]:
 
 
 def _categories(report: Report, first: Score) -> Iterator[Sequence[Cell]]:
-    yield *_headings("category", "texts"), *report.methods
+    yield *_headings("category", "texts"), *_method_headings(report)
     tested = {name: each for name, each in first.categories.items() if each.examples}
     for name in sorted(tested, key=lambda name: tested[name].recall or 0):
         scores = (score.categories[name] for score in report.methods.values())
@@ -46,7 +46,7 @@ def _confusions(score: Score) -> Iterator[Sequence[Cell]]:
 
 
 def _calibration(report: Report) -> Iterator[Sequence[Cell]]:
-    yield *_headings("confidence"), *report.methods
+    yield *_headings("confidence"), *_method_headings(report)
     methods = [{x.at_least: x for x in score.calibration} for score in report.methods.values()]
     for start, end in zip(CONFIDENCE_BANDS, (*CONFIDENCE_BANDS[1:], 1), strict=True):
         bands = [method.get(start) for method in methods]
@@ -90,6 +90,10 @@ def _table(header: list[Text], body: Iterable[list[Text]], name_columns: int) ->
 
 def _headings(*names: str) -> list[Phrase]:
     return [Phrase(f"evaluate-heading-{name}") for name in names]
+
+
+def _method_headings(report: Report) -> list[str]:
+    return [name.replace("+", "\n+") for name in report.methods]
 
 
 def _text(cell: Cell, language: str) -> Text:
