@@ -1,12 +1,13 @@
 """The command line. Commands import what they need when they run, which keeps `--help` quick."""
 
+import io
 import sys
 
 import typer
 
 from fenlei.catalogue import Refusal
-from fenlei.cli import files, running, texts
-from fenlei.cli.common import language
+from fenlei.cli import evaluate, files, operating, running, texts, vectors
+from fenlei.cli.common import words
 
 
 def application() -> typer.Typer:
@@ -23,15 +24,23 @@ def application() -> typer.Typer:
     app.command()(running.chat)
     app.command(context_settings=free_text)(texts.teach)
     app.command(context_settings=free_text)(texts.forget)
-    app.command()(texts.classify)
+    app.command(context_settings=free_text)(texts.classify)
+    app.command()(texts.categories)
     app.command("import")(files.import_files)
     app.command()(files.export)
     app.command()(texts.undo)
+    app.command()(evaluate.evaluate)
+    app.command()(vectors.vectors)
+    app.command()(operating.doctor)
+    app.command()(operating.backup)
+    app.command()(operating.restore)
     return app
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # Windows gives a pipe its own code page.
     try:
         application()(prog_name="fenlei")
     except Refusal as refusal:
-        sys.exit(refusal.phrase.plain(language()))
+        sys.exit(words(refusal.phrase))

@@ -1,11 +1,13 @@
 """What the commands share: settings, the service, output and progress."""
 
+import io
 import os
+import re
 import sys
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, BinaryIO, TypeVar
 
 import typer
 
@@ -17,11 +19,16 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+
+def _group_id(chat: int | None) -> int | None:
+    if chat is not None and not -(2**62) < chat < 0:
+        raise Refusal("chat-not-group", id=chat)
+    return chat
+
+
 Chat = Annotated[
     int | None,
-    typer.Option(
-        min=-(2**62), max=-1, metavar="ID", help="A group's id. Default: the shared layer."
-    ),
+    typer.Option(callback=_group_id, metavar="ID", help="A group's id. Default: the shared layer."),
 ]
 
 
@@ -36,8 +43,16 @@ def language() -> str:
     return "zh" if locale.startswith("zh") else "en"
 
 
+def words(phrase: Phrase) -> str:
+    return phrase.plain(language())
+
+
 def say(phrase: Phrase) -> None:
-    print(phrase.plain(language()))
+    print(words(phrase))
+
+
+def warn(phrase: Phrase) -> None:
+    print(words(phrase), file=sys.stderr)
 
 
 def with_service(work: Callable[["Service"], Awaitable[T]], *, vectors: bool = True) -> T:
@@ -76,13 +91,26 @@ def stored_words() -> list[str]:
     return with_service(lambda service: service.people.words(), vectors=False)
 
 
-def input_lines() -> Iterator[str]:
-    """Standard input, a line at a time as it arrives."""
-    try:
-        with open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False) as lines:
-            yield from (line.rstrip("\n") for line in lines)
-    except UnicodeDecodeError:
-        raise Refusal("input-not-utf8") from None
+def input_lines(encoding: str | None = None) -> Iterator[str]:
+    """Standard input's lines. A redirected file can be read whole, so it may be in any encoding."""
+    stream = sys.stdin.buffer
+    if encoding or (stream.seekable() and not stream.isatty()):
+        from fenlei.files import Options
+        from fenlei.files.decoding import decode
+
+        data = stream.read()
+        text = decode(data, "stdin", Options(encoding=encoding)) if data else ""
+        yield from (line.rstrip("\n") for line in io.StringIO(text, newline=None))
+    else:
+        yield from _arriving_lines(stream)
+
+
+def _arriving_lines(stream: BinaryIO) -> Iterator[str]:
+    for line in io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape"):
+        # Bytes that are not UTF-8 become surrogates, and UTF-16 shows by its NULs.
+        if re.search("[\0\udc80-\udcff]", line):
+            raise Refusal("input-not-utf8")
+        yield line.rstrip("\n")
 
 
 def write_file(path: Path, data: bytes) -> None:

@@ -1,87 +1,119 @@
-"""`fenlei teach`, `forget`, `undo` and `classify`."""
+"""`fenlei teach`, `forget`, `undo`, `categories` and `classify`."""
 
 import json
+import re
+import signal
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
+from typer import Argument, Option
 
 from fenlei.catalogue import Phrase, Refusal
 from fenlei.cli import common, files
 from fenlei.cli.common import Chat
+from fenlei.naming import within_limit
 
 if TYPE_CHECKING:
     from fenlei.classifier import Verdict
     from fenlei.service import Service
 
-_Text = Annotated[list[str], typer.Argument(metavar="TEXT", show_default=False)]
+_Text = Annotated[list[str], Argument(metavar="TEXT", show_default=False)]
 
 
 def teach(category: str, text: _Text, chat: Chat = None) -> None:
     """Teach one example."""
     from fenlei.service.lessons import COMMAND_LINE
 
+    _refuse_options([category])
+    example = _joined(text)
     taught = common.with_service(
-        lambda service: service.teach(category, " ".join(text), chat, author=COMMAND_LINE)
+        lambda service: service.teach(category, example, chat, author=COMMAND_LINE)
     )
-    common.say(taught.summary())
+    common.say(taught.summary(typo_key="category-typo-cli"))
 
 
 def forget(text: _Text, chat: Chat = None) -> None:
     """Forget one example, for good."""
     from fenlei.service.lessons import COMMAND_LINE
 
-    category = common.with_service(
-        lambda service: service.forget(" ".join(text), chat, author=COMMAND_LINE), vectors=False
-    )
-    if category is None:
-        raise Refusal("forgot-nothing")
-    common.say(Phrase("forgot", category=category))
+    async def work(service: "Service") -> Phrase:
+        category = await service.forget(_joined(text), chat, author=COMMAND_LINE)
+        # An import that was cut short may have left a copy among its staged rows.
+        await service.staging.sweep()
+        if category is None:
+            raise Refusal("forgot-nothing")
+        return Phrase("forgot", category=category)
+
+    common.say(common.with_service(work, vectors=False))
 
 
 def undo(chat: Chat = None) -> None:
-    """Take back the last teaching or import that was made from the command line."""
+    """Take back the command line's last teaching or import."""
     from fenlei.service.lessons import COMMAND_LINE
+    from fenlei_storage import SHARED
 
     async def work(service: "Service") -> Phrase:
-        lesson = await service.teaching.last_lesson(chat or 0, [COMMAND_LINE])
-        with common.progress_bar("Undoing") as progress:
-            outcome = await service.teaching.undo(chat or 0, lesson, progress)
+        lesson = await service.teaching.last_lesson(chat or SHARED, [COMMAND_LINE])
+        with common.progress_bar(common.words(Phrase("progress-undoing"))) as progress:
+            outcome = await service.teaching.undo(chat or SHARED, lesson, progress)
         await service.staging.sweep()
         return outcome
 
     common.say(common.with_service(work, vectors=False))
 
 
+def categories(chat: Chat = None) -> None:
+    """List the categories, each with its number of examples."""
+    sizes = common.with_service(lambda service: service.categories(chat), vectors=False)
+    if not sizes:
+        common.warn(Phrase("nothing-taught-cli"))
+    for name, size in sizes.items():
+        print(name, size, sep="\t")
+
+
 def classify(
-    text: Annotated[list[str] | None, typer.Argument(metavar="[TEXT]", show_default=False)] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="One JSON object a line.")] = False,
-    file: Annotated[Path | None, typer.Option(help="A list or a sheet to label.")] = None,
-    column: Annotated[str | None, typer.Option(help="The file's text column.")] = None,
+    text: Annotated[list[str] | None, Argument(metavar="[TEXT]", show_default=False)] = None,
+    as_json: Annotated[bool, Option("--json", help="One JSON object a line.")] = False,
+    file: Annotated[Path | None, Option(help="A list or a sheet to label.")] = None,
+    column: Annotated[str | None, Option(help="The file's text column.")] = None,
     encoding: files.Encoding = None,
-    output: Annotated[Path | None, typer.Option(help="Where the labelled file goes.")] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Default: beside the file.")
+    ] = None,
     chat: Chat = None,
 ) -> None:
-    """Label TEXT, each line of standard input, or each row of a file."""
-    if (file and (text or as_json)) or (not file and (column or encoding or output)):
+    """Label TEXT, the lines of standard input, or a file."""
+    if (text or as_json) if file else (column or output):
         raise Refusal("classify-usage")
     if file:
         return files.label_file(file, column, encoding, output, chat)
-    texts = [" ".join(text)] if text else common.input_lines()
+    texts = [_joined(text)] if text else common.input_lines(encoding)
     return common.with_service(lambda service: _label_each(service, texts, chat, as_json))
 
 
 async def _label_each(
     service: "Service", texts: Iterable[str], chat: int | None, as_json: bool
 ) -> None:
-    from fenlei.naming import within_limit
-
-    if not any(map(len, await service.layers_behind(chat))):
-        typer.echo(Phrase("nothing-taught-cli").plain(common.language()), err=True)
+    # The event loop's own handler would wait for the next line before it stopped.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if not await service.is_taught(chat):
+        common.warn(Phrase("nothing-taught-cli"))
     for text in texts:
         verdict = await service.classify(within_limit(text), chat)
         print(_json(verdict) if as_json else _line(verdict), flush=True)
+
+
+def _joined(words: list[str]) -> str:
+    _refuse_options(words)
+    return " ".join(words)
+
+
+def _refuse_options(words: list[str]) -> None:
+    """Text may start with a dash, but a mistyped `--chat` must not be taught as text."""
+    for word in words:
+        if re.fullmatch(r"--[a-z][a-z-]*(=\S*)?", word):
+            raise Refusal("option-unknown", option=word)
 
 
 def _json(verdict: "Verdict") -> str:
