@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, RowMapping, func, insert, select, update
+from sqlalchemy import ColumnElement, RowMapping, and_, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from fenlei_storage.layers import id_of
@@ -28,17 +28,11 @@ async def by_post(connection: AsyncConnection, chat_id: int, post: str) -> RowMa
 
 
 async def recent(
-    connection: AsyncConnection,
-    chat_id: int,
-    *,
-    offset: int = 0,
-    limit: int,
-    sender_id: int | None = None,
+    connection: AsyncConnection, chat_id: int, limit: int, offset: int = 0, **columns: int
 ) -> list[RowMapping]:
-    own = layers.c.chat_id == chat_id
-    if sender_id is not None:
-        own &= cases.c.sender_id == sender_id
-    return await _matching(connection, own, offset, limit)
+    """A group's latest cases, or its latest with a certain `sender_id` or `waiting`."""
+    others = (cases.c[name] == value for name, value in columns.items())
+    return await _matching(connection, and_(layers.c.chat_id == chat_id, *others), offset, limit)
 
 
 async def strikes(

@@ -17,9 +17,8 @@ async def profiles(
     query = select(layers.c.chat_id, groups.c.profile).join_from(layers, groups)
     if chat_id is not None:
         query = query.where(layers.c.chat_id == chat_id)
-    return {
-        row.chat_id: row.profile for row in await connection.execute(query.order_by(layers.c.id))
-    }
+    rows = await connection.execute(query.order_by(layers.c.id))
+    return {row.chat_id: row.profile for row in rows}
 
 
 async def save(connection: AsyncConnection, chat_id: int, profile: dict[str, Any]) -> None:

@@ -117,6 +117,7 @@ cases = _serial_table(
     _required("sender_id", BigInteger, index=True),
     _required("created", BigInteger, index=True),
     _required("strike_until", BigInteger),
+    _required("waiting", Boolean),
     Column("admin_id", BigInteger),
     Column("evidence", JSON(none_as_null=True)),
     _required("content", JSON),

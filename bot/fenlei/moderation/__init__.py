@@ -3,7 +3,7 @@
 from fenlei.moderation.cases import Case, Evidence, Outcome
 from fenlei.moderation.policy import Decision, Doubt, Findings, Reason, Sender, decide
 from fenlei.moderation.posts import Post, is_learnable
-from fenlei.moderation.rules import BLOCKLIST, FLOOD, Action, FloodLimit, Rule, Rules
+from fenlei.moderation.rules import BLOCKLIST, FLOOD, Action, FloodLimit, Rule, Rules, is_category
 
 __all__ = [
     "BLOCKLIST",
@@ -22,5 +22,6 @@ __all__ = [
     "Rules",
     "Sender",
     "decide",
+    "is_category",
     "is_learnable",
 ]

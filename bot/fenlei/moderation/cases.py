@@ -6,11 +6,12 @@ from typing import Self
 
 from fenlei.moderation.policy import Decision, Reason
 from fenlei.moderation.posts import Post
-from fenlei.moderation.rules import Action
+from fenlei.moderation.rules import Action, Rules
 
 
 class Outcome(StrEnum):
     CONFIRMED = "confirmed"
+    REMOVED = "removed"  # With no word on what it was.
     CORRECTED = "corrected"
     DISMISSED = "dismissed"
 
@@ -28,7 +29,7 @@ class Evidence:
 @dataclass(frozen=True, slots=True)
 class Case:
     chat_id: int
-    post: str
+    key: str  # The post's.
     sender_id: int
     created: int
     message_ids: tuple[int, ...]
@@ -42,6 +43,7 @@ class Case:
     removed: bool = False
     sanction: Action | None = None
     mute_seconds: int = 0
+    mute_until: int = 0
     strike_until: int = 0
     outcome: Outcome | None = None
     taught: str | None = None
@@ -49,16 +51,22 @@ class Case:
 
     @classmethod
     def about(cls, post: Post, decision: Decision, words: tuple[str, ...], now: int) -> Self:
-        evidence = Evidence(post.text, post.sender_name, words, post.media_id)
-        where = (post.message_id,), post.thread_id
         return cls(
-            post.chat_id, post.key, post.sender_id, now, *where, decision, evidence, post.official
+            chat_id=post.chat_id,
+            key=post.key,
+            sender_id=post.sender_id,
+            created=now,
+            message_ids=(post.message_id,),
+            thread_id=post.thread_id,
+            decision=decision,
+            evidence=Evidence(post.text, post.sender_name, words, post.media_id),
+            official=post.official,
         )
 
     @property
     def posted_in(self) -> int:
         """Message ids belong to the chat's id at the time, which an upgrade leaves behind."""
-        return int(self.post.partition("/")[0])
+        return int(self.key.partition("/")[0])
 
     @property
     def flagged_text(self) -> str:
@@ -69,16 +77,37 @@ class Case:
         return self.evidence.sender_name if by_name else self.evidence.text
 
     @property
+    def media_id(self) -> str | None:
+        return self.evidence.media_id if self.evidence else None
+
+    @property
     def in_force(self) -> bool:
         return bool(self.removed or self.sanction or self.strike_until)
 
-    def enforced(self, action: Action, mute_seconds: int, strike_until: int) -> Self:
-        case = replace(self, removed=self.removed or action.removes)
-        if action.punishes:
-            case = replace(case, strike_until=self.strike_until or strike_until)
-        if action.sanctions and self.sanction is not Action.BAN:
-            case = replace(case, sanction=action, mute_seconds=mute_seconds)
-        return case
+    @property
+    def waiting(self) -> bool:
+        return self.decision.effect is Action.REVIEW and self.outcome is None
+
+    def quotes(self, post: Post) -> bool:
+        """Whether the post still reads and looks as the admins were shown it."""
+        shown = self.evidence
+        return shown is not None and (shown.text, shown.media_id) == (post.text, post.media_id)
+
+    def as_of(self, now: int) -> Self:
+        """Telegram ends a mute by itself, after which there is nothing to lift."""
+        is_over = self.sanction is Action.MUTE and self.mute_until <= now
+        return replace(self, sanction=None) if is_over else self
+
+    def joined(self, message_ids: tuple[int, ...]) -> Self:
+        return replace(self, message_ids=tuple(sorted({*self.message_ids, *message_ids})))
+
+    def enforced(self, decision: Decision, rules: Rules, now: int) -> Self:
+        case, action, seconds = self, decision.effect, decision.mute_seconds
+        if action.punishes and not case.strike_until:
+            case = replace(case, strike_until=now + rules.strike_seconds)
+        if action.sanctions and case.sanction is not Action.BAN:
+            case = replace(case, sanction=action, mute_seconds=seconds, mute_until=now + seconds)
+        return replace(case, removed=case.removed or action.removes)
 
     def reversed(self) -> Self:
         return replace(self, removed=False, sanction=None, strike_until=0)
@@ -87,13 +116,19 @@ class Case:
         """The sanction and its strike are gone. The post stays removed."""
         return replace(self, sanction=None, strike_until=0, edition=self.edition + 1)
 
-    def closed(self, outcome: Outcome, admin_id: int, taught: str | None) -> Self:
+    def closed(self, outcome: Outcome, admin_id: int, taught: str | None = None) -> Self:
         edition = self.edition + 1
         return replace(self, outcome=outcome, admin_id=admin_id, taught=taught, edition=edition)
 
     def reopened(self, newer: Self) -> Self:
         """The same case after an edit or a report, which is never a second strike."""
-        case = replace(self, decision=newer.decision, evidence=newer.evidence)
-        case = replace(case, created=newer.created, edition=self.edition + 1)
-        case = replace(case, message_ids=tuple(sorted({*self.message_ids, *newer.message_ids})))
-        return replace(case, outcome=None, admin_id=None, taught=None)
+        return replace(
+            self.joined(newer.message_ids),
+            decision=newer.decision,
+            evidence=newer.evidence,
+            created=newer.created,
+            edition=self.edition + 1,
+            outcome=None,
+            taught=None,
+            admin_id=None,
+        )

@@ -5,7 +5,16 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from fenlei.classifier import Verdict
-from fenlei.moderation.rules import BLOCKLIST, CONFIDENT, FLOOD, LIKELY, Action, Rule, Rules
+from fenlei.moderation.rules import (
+    BLOCKLIST,
+    CONFIDENT,
+    FLOOD,
+    LIKELY,
+    MUTE_SECONDS,
+    Action,
+    Rule,
+    Rules,
+)
 from fenlei.naming import SPAM
 
 
@@ -44,6 +53,7 @@ class Sender:
     exempt: bool = False  # An admin, the linked channel or a trusted member.
     established: bool = False
     strikes: int = 0
+    is_channel: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,10 +62,19 @@ class Decision:
     reason: Reason
     category: str | None = None
     confidence: float | None = None
-    mute_seconds: int = 3600
+    mute_seconds: int = MUTE_SECONDS
     blocked: str | None = None
     doubt: Doubt | None = None
     dry_run: bool = False
+
+    @property
+    def effect(self) -> Action:
+        return Action.OFF if self.dry_run else self.action
+
+    @property
+    def is_topic_mark(self) -> bool:
+        """A tag or a reaction that accuses nobody."""
+        return self.action.marks and self.category not in (SPAM, None)
 
 
 def decide(findings: Findings, sender: Sender, rules: Rules) -> Decision | None:
@@ -63,8 +82,7 @@ def decide(findings: Findings, sender: Sender, rules: Rules) -> Decision | None:
     decisions = [
         _for_sender(decision, sender, rules)
         for decision in _candidates(findings, rules)
-        if decision.action is not Action.OFF
-        if not sender.exempt or _is_topic_mark(decision)
+        if decision.action is not Action.OFF and (decision.is_topic_mark or not sender.exempt)
     ]
     if not decisions:
         return None
@@ -72,10 +90,22 @@ def decide(findings: Findings, sender: Sender, rules: Rules) -> Decision | None:
     return replace(hardest, dry_run=rules.dry_run)
 
 
+def sentence(decision: Decision, sender: Sender, rules: Rules) -> Decision:
+    """A punishment as it falls on this sender, with their earlier strikes."""
+    step = rules.step(sender.strikes + 1)
+    if step and _harshness(step) > _harshness(decision):
+        decision = replace(decision, action=step.action, mute_seconds=step.mute_seconds)
+    # Telegram cannot silence a channel for a while, only until it is unbanned.
+    if sender.is_channel and decision.action is Action.MUTE:
+        return replace(decision, action=Action.BAN)
+    return decision
+
+
 def _candidates(findings: Findings, rules: Rules) -> Iterator[Decision]:
     if by_label := _by_label(findings.verdict, rules):
         yield by_label
-    elif by_name := _by_name(findings.name_verdict, rules):
+    is_spam = by_label is not None and by_label.category == SPAM
+    if not is_spam and (by_name := _by_name(findings.name_verdict, rules)):
         yield by_name
     if findings.marked_media:
         yield replace(_by_rule(rules.rule(SPAM), Reason.MEDIA), category=SPAM)
@@ -113,31 +143,16 @@ def _for_sender(decision: Decision, sender: Sender, rules: Rules) -> Decision:
     if not decision.action.punishes:
         return decision
     if not sender.established:
-        return escalated(decision, sender.strikes, rules)
+        return sentence(decision, sender, rules)
     if decision.category:
         return _held(decision, Doubt.STANDING)
     # A list or a limit is no guess, so it holds for everyone, short of a sanction.
     return replace(decision, action=Action.DELETE) if decision.action.sanctions else decision
 
 
-def escalated(decision: Decision, earlier_strikes: int, rules: Rules) -> Decision:
-    """The decision, or the step that this strike reaches if that is harder."""
-    strikes = earlier_strikes + 1
-    reached = max((count for count in rules.escalation if count <= strikes), default=None)
-    if reached is None:
-        return decision
-    step = rules.escalation[reached]
-    if (step.action.severity, step.mute_seconds) <= (
-        decision.action.severity,
-        decision.mute_seconds,
-    ):
-        return decision
-    return replace(decision, action=step.action, mute_seconds=step.mute_seconds)
-
-
 def _held(decision: Decision, doubt: Doubt) -> Decision:
     return replace(decision, action=Action.REVIEW, doubt=doubt)
 
 
-def _is_topic_mark(decision: Decision) -> bool:
-    return decision.action.marks and decision.category not in (SPAM, None)
+def _harshness(measure: Decision | Rule) -> tuple[int, int]:
+    return measure.action.severity, measure.mute_seconds

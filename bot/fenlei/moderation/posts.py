@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import regex
 
-_DENSE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
+Member = tuple[int, int]  # A chat's id and a sender's.
+
+_SYLLABLE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 _WORD = regex.compile(r"\w+")
 
 
@@ -28,6 +30,10 @@ class Post:
         """The same for a message, its edits and the rest of its album."""
         return f"{self.chat_id}/{self.album_id or self.message_id}"
 
+    @property
+    def member(self) -> Member:
+        return self.chat_id, self.sender_id
+
 
 def is_learnable(text: str) -> bool:
     """Whether a text says enough to be told from small talk.
@@ -39,11 +45,22 @@ def is_learnable(text: str) -> bool:
 
 
 def is_substantial(text: str) -> bool:
-    """Whether a text is more than a greeting or a name."""
+    """Whether a text is more than a greeting."""
     return _weight(text) >= 18
+
+
+def could_advertise(name: str) -> bool:
+    """Whether a sender's name has room for more than a name.
+
+    >>> [could_advertise(name) for name in ("Alexandra Green", "张三丰", "代开发票")]
+    [False, False, True]
+    """
+    if name.isascii():
+        return len(name) >= 18 and is_substantial(name)
+    return is_learnable(name)
 
 
 def _weight(text: str) -> int:
     """Letters and digits, where a character that is a syllable counts three times."""
     opening = text[:200]
-    return sum(map(len, _WORD.findall(opening))) + 2 * len(_DENSE.findall(opening))
+    return sum(map(len, _WORD.findall(opening))) + 2 * len(_SYLLABLE.findall(opening))

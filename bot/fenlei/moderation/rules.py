@@ -16,6 +16,7 @@ FLOOD = "/flood"
 LIKELY = 0.6
 CONFIDENT = 0.7
 CERTAIN = 0.99
+MUTE_SECONDS = 3600
 
 
 class Action(StrEnum):
@@ -51,17 +52,24 @@ class Action(StrEnum):
         return self in (Action.MUTE, Action.BAN)
 
 
+def is_category(name: str) -> bool:
+    """Whether a rule's name is a category's, and not that of the lists or the flood limit."""
+    return name not in (BLOCKLIST, FLOOD)
+
+
 @dataclass(frozen=True, slots=True)
 class Rule:
     action: Action
     chosen_threshold: float | None = None
-    mute_seconds: int = 3600
+    mute_seconds: int = MUTE_SECONDS
 
     @property
     def threshold(self) -> float:
         if self.chosen_threshold is not None:
             return self.chosen_threshold
-        return CERTAIN if self.action.punishes else CONFIDENT if self.action.marks else LIKELY
+        if self.action.punishes:
+            return CERTAIN
+        return CONFIDENT if self.action.marks else LIKELY
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,46 +98,57 @@ class Rules:
         key = category_key(category)
         return self.by_key.get(key) or _DEFAULTS.get(key, _OFF)
 
+    def step(self, strikes: int) -> Rule | None:
+        """The last step of the escalation that so many strikes reach."""
+        reached = [count for count in self.escalation if count <= strikes]
+        return self.escalation[max(reached)] if reached else None
+
     def with_rule(self, category: str, rule: Rule | None) -> Self:
         """None goes back to the default."""
         key = category_key(category)
-        others = {other: kept for other, kept in self.by_key.items() if other != key}
-        return replace(self, by_key=others | {key: rule} if rule else others)
+        by_key = {other: kept for other, kept in self.by_key.items() if other != key}
+        if rule and (rule.action is not Action.OFF or key in _DEFAULTS):
+            by_key[key] = rule
+        if len(by_key) > limits.CATEGORIES:
+            raise Refusal("rules-too-many", limit=limits.CATEGORIES)
+        return replace(self, by_key=by_key)
 
     def with_step(self, strikes: int, step: Rule) -> Self:
         steps = {**self.escalation, strikes: step}
-        return replace(
-            self, escalation={n: s for n, s in steps.items() if s.action is not Action.OFF}
-        )
+        if step.action is Action.OFF:
+            del steps[strikes]
+        return replace(self, escalation=steps)
 
-    def with_listed(
-        self, entries: Sequence[str], blocked: bool = False, allowed: bool = False
-    ) -> Self:
-        """Put entries on one list and off the other, or with neither flag, off both."""
+    def without_listed(self, entries: Sequence[str]) -> Self:
+        blocked = tuple(entry for entry in self.blocked if entry not in entries)
+        allowed = tuple(entry for entry in self.allowed if entry not in entries)
+        return replace(self, blocked=blocked, allowed=allowed)
 
-        def amended(listed: tuple[str, ...], adds: bool) -> tuple[str, ...]:
-            kept = (
-                *(entry for entry in listed if entry not in entries),
-                *(entries if adds else ()),
-            )
-            if len(kept) > limits.LIST_ENTRIES:
-                raise Refusal("list-full", limit=limits.LIST_ENTRIES)
-            return kept
+    def with_blocked(self, entries: Sequence[str]) -> Self:
+        rest = self.without_listed(entries)
+        return replace(rest, blocked=_extended(rest.blocked, entries))
 
-        return replace(
-            self, blocked=amended(self.blocked, blocked), allowed=amended(self.allowed, allowed)
-        )
+    def with_allowed(self, entries: Sequence[str]) -> Self:
+        rest = self.without_listed(entries)
+        return replace(rest, allowed=_extended(rest.allowed, entries))
 
     def differs_in_sanctions(self, other: Self) -> bool:
         """Whether changing to the other rules could change who is muted or banned."""
-        return self._sanctioning() != other._sanctioning()
+        return self._bearing_on_sanctions() != other._bearing_on_sanctions()
 
-    def _sanctioning(self) -> object:
-        rules = {key: rule for key, rule in self.by_key.items() if rule.action.sanctions}
+    def _bearing_on_sanctions(self) -> object:
+        in_effect = {**_DEFAULTS, **self.by_key}
         if any(step.action.sanctions for step in self.escalation.values()):
             # Any strike can now end in a sanction.
-            rules = {key: rule for key, rule in self.by_key.items() if rule.action.punishes}
-            return replace(self, by_key=rules)
+            striking = {key: rule for key, rule in in_effect.items() if rule.action.punishes}
+            return replace(self, by_key=striking)
+        rules = {key: rule for key, rule in in_effect.items() if rule.action.sanctions}
         lists = (self.blocked, self.allowed) if BLOCKLIST in rules else None
-        limits = (self.flood, self.repeats) if FLOOD in rules else None
-        return (rules, self.dry_run, lists, limits) if rules else None
+        floods = (self.flood, self.repeats) if FLOOD in rules else None
+        return (rules, self.dry_run, lists, floods) if rules else None
+
+
+def _extended(listed: tuple[str, ...], entries: Sequence[str]) -> tuple[str, ...]:
+    if len(listed) + len(entries) > limits.LIST_ENTRIES:
+        raise Refusal("list-full", limit=limits.LIST_ENTRIES)
+    return (*listed, *entries)

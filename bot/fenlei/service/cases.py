@@ -8,7 +8,7 @@ from cachetools import LRUCache
 from sqlalchemy import RowMapping
 
 from fenlei.catalogue import Refusal
-from fenlei.moderation import Case, Post, Sender
+from fenlei.moderation import Case, Decision, Post, Sender
 from fenlei.moderation.watch import Watch
 from fenlei.service import codec
 from fenlei_storage import Database, cases, groups, layers
@@ -16,7 +16,7 @@ from fenlei_storage import Database, cases, groups, layers
 TRUSTED = "trusted"
 ESTABLISHED = "established"
 
-_COLUMNS = ("post", "sender_id", "created", "strike_until", "admin_id", "evidence")
+_COLUMNS = ("sender_id", "created", "strike_until", "admin_id", "evidence")
 
 
 class Cases:
@@ -29,21 +29,22 @@ class Cases:
     async def get(self, case_id: int) -> Case | None:
         async with self._database.read() as connection:
             row = await cases.by_id(connection, case_id)
-        return _case(row) if row else None
+        return _case(row).as_of(self._now()) if row else None
 
     async def about(self, post: Post) -> Case | None:
         async with self._database.read() as connection:
             row = await cases.by_post(connection, post.chat_id, post.key)
-        return _case(row) if row else None
+        return _case(row).as_of(self._now()) if row else None
 
-    async def recent(
-        self, chat: int, limit: int, offset: int = 0, sender_id: int | None = None
-    ) -> list[Case]:
+    async def recent(self, chat: int, limit: int, offset: int = 0, **columns: int) -> list[Case]:
+        """A group's latest cases, or its latest with a certain `sender_id` or `waiting`."""
         async with self._database.read() as connection:
-            rows = await cases.recent(
-                connection, chat, offset=offset, limit=limit, sender_id=sender_id
-            )
-        return [_case(row) for row in rows]
+            rows = await cases.recent(connection, chat, limit, offset, **columns)
+        return [_case(row).as_of(self._now()) for row in rows]
+
+    def draft(self, post: Post, decision: Decision, words: tuple[str, ...] = ()) -> Case:
+        case = Case.about(post, decision, words, self._now())
+        return case.joined(self.watch.album(post))
 
     async def save(self, case: Case, replacing: Case | None) -> Case:
         """Store a case. Of two changes to the same state of it, only the first gets through."""
@@ -57,20 +58,18 @@ class Cases:
             await cases.replace(connection, case.id, _row(case))
         return case
 
-    async def sender(self, post: Post, is_admin: bool) -> Sender:
-        chat, sender_id = post.chat_id, post.sender_id
+    async def sender(self, post: Post | Case, is_admin: bool) -> Sender:
+        """Who answers for a post, with their strikes for other posts."""
+        member = post.chat_id, post.sender_id
         async with self._database.read() as connection:
-            standings = await groups.standings(connection, chat, sender_id)
-            strikes = await cases.strikes(connection, chat, sender_id, self._now(), post.key)
-        established = ESTABLISHED in standings or self.watch.is_established(chat, sender_id)
-        return Sender(is_admin or post.official or TRUSTED in standings, established, strikes)
-
-    async def strikes(self, case: Case) -> int:
-        """The sender's strikes, apart from this case."""
-        async with self._database.read() as connection:
-            return await cases.strikes(
-                connection, case.chat_id, case.sender_id, self._now(), case.post
-            )
+            standings = await groups.standings(connection, *member)
+            strikes = await cases.strikes(connection, *member, self._now(), post.key)
+        return Sender(
+            exempt=is_admin or post.official or TRUSTED in standings,
+            established=ESTABLISHED in standings or self.watch.standing.is_established(member),
+            strikes=strikes,
+            is_channel=post.sender_id < 0,
+        )
 
     async def holders(self, chat: int, standing: str) -> list[int]:
         async with self._database.read() as connection:
@@ -81,27 +80,34 @@ class Cases:
             change = groups.grant if held else groups.withdraw
             await change(transaction.connection, chat, sender_id, standing)
 
+    async def discredit(self, chat: int, sender_id: int) -> None:
+        """Whoever is caught advertising has to earn their standing again."""
+        await self.set_standing(chat, sender_id, ESTABLISHED, False)
+        self.watch.standing.start_afresh((chat, sender_id), self._now())
+        self.watch.talk.drop(chat, lambda post: post.sender_id == sender_id)
+
     async def store_standing(self) -> None:
         """Members earn standing in memory, so that their messages never wait for the disk."""
-        earned = self.watch.newly_established
-        if members := list(earned):
-            async with self._database.write() as transaction:
-                for chat, sender_id in members:
-                    if self.watch.is_established(chat, sender_id):
-                        await layers.lock(transaction.connection, chat)
-                        await groups.grant(transaction.connection, chat, sender_id, ESTABLISHED)
-            for _ in members:
-                earned.popleft()
+        standing = self.watch.standing
+        if not (members := list(standing.newly_established)):
+            return
+        async with self._database.write() as transaction:
+            for chat, sender_id in filter(standing.is_established, members):
+                await layers.lock(transaction.connection, chat)
+                await groups.grant(transaction.connection, chat, sender_id, ESTABLISHED)
+        for _ in members:
+            standing.newly_established.popleft()
 
     async def is_marked(self, chat: int, media_id: str) -> bool:
-        if chat not in self._media:
+        if (marked := self._media.get(chat)) is None:
             async with self._database.read() as connection:
-                self._media[chat] = await groups.marked(connection, chat)
-        return media_id in self._media[chat]
+                marked = self._media[chat] = await groups.marked(connection, chat)
+        return media_id in marked
 
     async def set_marked(self, chat: int, media_id: str, marked: bool) -> None:
         async with self._database.write() as transaction:
-            await (groups.mark if marked else groups.unmark)(transaction.connection, chat, media_id)
+            change = groups.mark if marked else groups.unmark
+            await change(transaction.connection, chat, media_id)
             transaction.after_commit.append(lambda: self._media.pop(chat, None))
 
     def refresh(self) -> None:
@@ -110,7 +116,8 @@ class Cases:
 
 def _row(case: Case) -> dict[str, Any]:
     content = codec.dump(case)
-    return {name: content.pop(name) for name in _COLUMNS} | {"content": content}
+    columns = {name: content.pop(name) for name in _COLUMNS}
+    return columns | {"post": case.key, "waiting": case.waiting, "content": content}
 
 
 def _case(row: RowMapping) -> Case:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Any
 
 from cachetools import LRUCache
 
@@ -12,6 +13,8 @@ from fenlei.service import codec
 from fenlei.service.layers import Layers
 from fenlei.service.lessons import FormerRule
 from fenlei_storage import SHARED, Database, groups, layers
+
+_FIRST_SUPERGROUP_ID = -(10**12)  # Basic groups' ids lie above it.
 
 
 class Status(StrEnum):
@@ -33,6 +36,9 @@ class Group:
     rules: Rules = field(default_factory=Rules)
     former_id: int | None = None  # From before it became a supergroup.
     told: frozenset[str] = frozenset()  # Notices that are given once, and have been.
+
+    def can_be_upgraded(self) -> bool:
+        return self.present and self.chat_id > _FIRST_SUPERGROUP_ID
 
 
 class Groups:
@@ -57,9 +63,9 @@ class Groups:
 
     async def find(self, chat: int) -> Group | None:
         """A group by its id, or by the one that it had."""
-        return await self.get(chat) or next(
-            (g for g in await self.all() if g.former_id == chat), None
-        )
+        if group := await self.get(chat):
+            return group
+        return next((group for group in await self.all() if group.former_id == chat), None)
 
     async def all(self, chat: int | None = None) -> list[Group]:
         async with self._database.read() as connection:
@@ -76,19 +82,22 @@ class Groups:
 
     async def change(self, group: Group, change: Callable[[Group], Group]) -> Group:
         """Apply a change to the group as it is now, which another admin may have changed."""
-        async with self._database.write() as transaction:
-            stored = _loaded(await groups.profiles(transaction.connection, group.chat_id))
-            return await self.save(change(stored[0] if stored else group))
+        async with self._database.write():
+            return await self.save(change(await self._locked(group.chat_id) or group))
+
+    async def amend(self, group: Group, **changes: Any) -> Group:
+        return await self.change(group, lambda now: replace(now, **changes))
 
     async def tell_once(self, group: Group, notice: str) -> bool:
         """Whether a notice is still to be given. It counts as given from here on."""
         if notice in group.told:
             return False
-        async with self._database.write() as transaction:
-            stored = _loaded(await groups.profiles(transaction.connection, group.chat_id))
-            if due := bool(stored) and notice not in stored[0].told:
-                await self.save(replace(stored[0], told=stored[0].told | {notice}))
-        return due
+        async with self._database.write():
+            stored = await self._locked(group.chat_id)
+            if stored is None or notice in stored.told:
+                return False
+            await self.save(replace(stored, told=stored.told | {notice}))
+        return True
 
     async def carry_rules(self, chat: int, old: str, new: str | None) -> list[FormerRule]:
         """Let rules follow a category that was renamed, merged or dropped. Gives the old ones."""
@@ -114,30 +123,38 @@ class Groups:
     async def migrate(self, old: int, new: int) -> None:
         """Everything follows a group to its new id, in place of what was noted there first."""
         async with self._database.write() as transaction:
-            for group in _loaded(await groups.profiles(transaction.connection, old)):
-                await layers.erase(transaction.connection, new)
-                await layers.move(transaction.connection, old, new)
-                transaction.after_commit.append(lambda: self._drop(old, new))
-                await self.save(replace(group, chat_id=new, former_id=old, told=frozenset()))
+            if (group := await self._locked(old)) is None:
+                return
+            await layers.erase(transaction.connection, new)
+            await layers.move(transaction.connection, old, new)
+            transaction.after_commit.append(lambda: self._drop(old, new))
+            await self.save(replace(group, chat_id=new, former_id=old))
+            for logging_here in (each for each in await self.all() if each.log_chat == old):
+                await self.amend(logging_here, log_chat=new)
 
     async def erase(self, group: Group) -> None:
-        """Delete all that is stored about a group, but for whether it is served."""
+        """Delete all that is stored about a group, but for whether and how it is served."""
         async with self._database.write() as transaction:
             await layers.erase(transaction.connection, group.chat_id)
             transaction.after_commit.append(lambda: self._drop(group.chat_id))
             transaction.erases = True
-            await self.save(
-                Group(group.chat_id, group.title, group.status, language=group.language)
-            )
+            await self.save(replace(group, rules=Rules(), log_chat=None, cards_for_marks=True))
 
     def refresh(self) -> None:
         """Read groups afresh, since another process may have changed them."""
         self._known.clear()
 
+    async def _locked(self, chat: int) -> Group | None:
+        """The group as the current transaction sees it."""
+        async with self._database.write() as transaction:
+            stored = _loaded(await groups.profiles(transaction.connection, chat))
+        return stored[0] if stored else None
+
     async def _set_rule(self, group: Group, category: str, rule: Rule | None) -> FormerRule:
-        await self.change(
-            group, lambda now: replace(now, rules=now.rules.with_rule(category, rule))
-        )
+        def ruled(now: Group) -> Group:
+            return replace(now, rules=now.rules.with_rule(category, rule))
+
+        await self.change(group, ruled)
         return FormerRule(group.chat_id, category, group.rules.by_key.get(category_key(category)))
 
     async def _is_taught_elsewhere(self, group: Group, chat: int, category: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from telegram import Chat, ExternalReplyInfo, Message, MessageEntity, MessageOrigin, User
@@ -10,6 +11,8 @@ from fenlei import limits
 from fenlei.moderation import Post
 
 _COMMAND = re.compile(r"/([A-Za-z0-9_]+)(?:@([A-Za-z0-9_]+))?(?![A-Za-z0-9_/])\s*(.*)", re.DOTALL)
+# Names like IMG_2034.MOV and animation.gif.mp4 are everyone's, and must not be learned as spam.
+_CAMERA_NAME = re.compile(r"[A-Za-z]{0,10}[-_ ().0-9]*(?:\.[A-Za-z0-9]{3,4}){1,2}")
 _RICH_INLINE = ("text", "expression", "alternative_text")
 _RICH_NESTED = ("summary", "blocks", "items", "cells", "caption", "credit", "url")
 
@@ -23,7 +26,7 @@ class Invocation(NamedTuple):
 def invocation(message: Message) -> Invocation | None:
     """The command that starts a message's text or caption. Line breaks in the rest are kept."""
     match = _COMMAND.match(message.text or message.caption or "")
-    if match is None or message.forward_origin or message.via_bot:
+    if match is None or _is_secondhand(message):
         return None
     return Invocation(match[1].lower(), match[2], match[3].strip())
 
@@ -34,17 +37,12 @@ def replied_to(message: Message) -> Message | None:
     if replied is None or replied.forum_topic_created:
         return None
     is_root = replied.message_id == message.message_thread_id
-    return (
-        None if is_root and (message.is_topic_message or replied.is_automatic_forward) else replied
-    )
+    in_thread = message.is_topic_message or replied.is_automatic_forward
+    return None if is_root and in_thread else replied
 
 
 def thread_of(message: Message) -> int | None:
     return message.message_thread_id if message.is_topic_message else None
-
-
-def is_anonymous_admin(message: Message) -> bool:
-    return message.sender_chat is not None and message.sender_chat.id == message.chat.id
 
 
 def responsible(message: Message) -> User | Chat:
@@ -75,30 +73,44 @@ def name_of(sender: User | Chat) -> str:
     return sender.full_name if isinstance(sender, User) else sender.effective_name or ""
 
 
+def _is_secondhand(message: Message) -> bool:
+    """Whether someone else wrote it. A command in it would run with the wrong person's rights."""
+    by_guest = message.guest_bot_caller_user or message.guest_bot_caller_chat
+    return bool(message.forward_origin or message.via_bot or by_guest)
+
+
 def _text(message: Message, links: tuple[str, ...]) -> str:
     text = "\n".join(filter(None, _parts(message)))
-    hidden = dict.fromkeys(
-        link for link in links if link.partition("://")[2].rstrip("/") not in text
-    )
+    hidden = [link for link in dict.fromkeys(links) if _bare(link) not in text]
     return "\n".join([text, *hidden]).strip()[: limits.TEXT_CHARACTERS]
+
+
+def _bare(link: str) -> str:
+    return link.split("://", 1)[-1].rstrip("/")
 
 
 def _parts(message: Message) -> Iterator[str | None]:
     own = message.text or message.caption
     command = invocation(message) if own and own[0] == "/" else None
-    yield command.argument or own if command else own
+    yield command.argument if command and command.argument else own
     if not message.text:
         yield from _attachments(message)
     if rich := message.api_kwargs.get("rich_message"):
         yield _rich_text(rich)
     if message.reply_markup:
-        yield from (button.text for row in message.reply_markup.inline_keyboard for button in row)
+        yield from (key.text for key in chain(*message.reply_markup.inline_keyboard))
     if message.forward_origin:
         yield _origin(message.forward_origin)
-    # A quote from this chat is someone else's words, and was judged when they said them.
-    if (outside := message.external_reply) and (not outside.chat or outside.chat != message.chat):
-        yield from (message.quote.text if message.quote else None, _origin(outside.origin))
+    if outside := _outside_reply(message):
+        yield message.quote.text if message.quote else None
+        yield _origin(outside.origin)
         yield from _attachments(outside)
+
+
+def _outside_reply(message: Message) -> ExternalReplyInfo | None:
+    """A quote from this chat is someone else's words, and was judged when they said them."""
+    reply = message.external_reply
+    return reply if reply and reply.chat != message.chat else None
 
 
 def _attachments(post: Message | ExternalReplyInfo) -> Iterator[str | None]:
@@ -116,7 +128,9 @@ def _attachments(post: Message | ExternalReplyInfo) -> Iterator[str | None]:
         yield from (offer.title, offer.description)
     if story := post.story:
         yield name_of(story.chat)
-    if file := post.document or post.video or post.audio:
+    if clip := post.animation or post.video:
+        yield None if _CAMERA_NAME.fullmatch(clip.file_name or "") else clip.file_name
+    elif file := post.document or post.audio:
         yield file.file_name
 
 
@@ -131,13 +145,11 @@ def _links(message: Message) -> Iterator[str]:
         parse = message.parse_entities if message.text else message.parse_caption_entities
         for entity, text in parse([MessageEntity.URL, MessageEntity.TEXT_LINK]).items():
             yield entity.url or text
-    for part in (message, message.external_reply):
+    for part in (message, _outside_reply(message)):
         if part and part.link_preview_options and isinstance(part.link_preview_options.url, str):
             yield part.link_preview_options.url
     if message.reply_markup:
-        yield from (
-            key.url for row in message.reply_markup.inline_keyboard for key in row if key.url
-        )
+        yield from (key.url for key in chain(*message.reply_markup.inline_keyboard) if key.url)
     if rich := message.api_kwargs.get("rich_message"):
         yield from re.findall(r"https?://\S+", _rich_text(rich))
 
@@ -145,9 +157,9 @@ def _links(message: Message) -> Iterator[str]:
 def _media_id(message: Message) -> str | None:
     if message.photo:
         return message.photo[-1].file_unique_id
-    file = message.sticker or message.animation or message.video or message.video_note
-    other = message.document or message.voice or message.audio
-    return media.file_unique_id if (media := file or other) else None
+    moving = message.sticker or message.animation or message.video or message.video_note
+    media = moving or message.document or message.voice or message.audio
+    return media.file_unique_id if media else None
 
 
 def _rich_text(node: object, separator: str = "\n") -> str:

@@ -1,37 +1,33 @@
 """Who may do what. Nobody gains a right through the bot."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from fenlei.catalogue import Refusal
 from fenlei.telegram.request import Access, Request, Route, Unidentified
 
 
+class _Rights(NamedTuple):
+    teaches: bool
+    restricts: bool
+
+
 async def authorise(request: Request, route: Route) -> Request:
     """Refuse the request, or give it back with the sender's current rights."""
-    people, access = request.service.people, route.access
+    access, group = route.access, request.group
     if access is Access.PERSONAL:
         return request
-    if (
-        access is not Access.OWNERS
-        and request.group
-        and not request.service.groups.serves(request.group)
-    ):
-        raise Refusal("group-not-served")
     if access is Access.OWNERS:
-        if not (request.is_private and people.is_owner(request.author)):
-            raise Refusal("owners-only")
-        return request.about(None)
-    if access is Access.ANYONE and request.layer == request.place.chat_id:
-        return request
-    if access is Access.ANYONE and request.group is None and people.private_labels:
-        return request
-    if access is Access.ADMINS and request.group is None:
+        return _as_owner(request)
+    if group and not request.service.groups.serves(group):
+        raise Refusal("group-not-served")
+    if access is Access.ANYONE:
+        return request if _may_ask(request) else await as_teacher(request, "labels-closed")
+    if access is Access.ADMINS and group is None:
         raise Refusal("group-needed")
     if route.private and request.is_anonymous:
         raise Unidentified
-    return await as_teacher(
-        request, "labels-closed" if access is Access.ANYONE else "teachers-only"
-    )
+    return await as_teacher(request)
 
 
 async def as_teacher(request: Request, refusal: str = "teachers-only") -> Request:
@@ -52,17 +48,29 @@ async def seems_teacher(request: Request) -> bool:
     """Good enough to choose what to show, since every press is checked again."""
     if request.group is None:
         return request.service.people.teaches_shared(request.author)
-    return request.is_anonymous or (await _rights_in_group(request, max_age_seconds=60))[0]
+    return request.is_anonymous or (await _rights_in_group(request, max_age_seconds=60)).teaches
 
 
-async def _rights_in_group(request: Request, max_age_seconds: float) -> tuple[bool, bool]:
-    admins = await request.runtime.admins.of(request.layer, max_age_seconds)
+def _as_owner(request: Request) -> Request:
+    if not (request.is_private and request.service.people.is_owner(request.author)):
+        raise Refusal("owners-only")
+    return request.about(None)
+
+
+def _may_ask(request: Request) -> bool:
+    """Anyone may ask a group's layer in that group, and the shared one unless it is closed."""
+    if request.group:
+        return request.layer == request.place.chat_id
+    return request.service.people.private_labels
+
+
+async def _rights_in_group(request: Request, max_age_seconds: float) -> _Rights:
+    """An anonymous sender could be any anonymous admin, so has only what they all have."""
+    admins = (await request.runtime.admins.of(request.layer, max_age_seconds)).values()
     if request.is_anonymous:
-        candidates = [
-            admin for admin in admins.values() if admin.anonymous and not admin.user.is_bot
-        ]
+        candidates = [admin for admin in admins if admin.anonymous and not admin.user.is_bot]
     else:
-        candidates = [admins[request.author]] if request.author in admins else []
+        candidates = [admin for admin in admins if admin.user.id == request.author]
     deletes = bool(candidates) and all(admin.deletes for admin in candidates)
     restricts = bool(candidates) and all(admin.restricts for admin in candidates)
-    return deletes or request.service.people.is_owner(request.author), restricts
+    return _Rights(deletes or request.service.people.is_owner(request.author), restricts)

@@ -4,6 +4,7 @@ A group's message has up to three steps: admitting the group, screening the post
 its command. Each is a transaction of its own, so a refused command cannot undo a deletion.
 """
 
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from telegram import CallbackQuery, Chat, ChatMember, ChatMemberUpdated, Message, Update
@@ -11,10 +12,11 @@ from telegram import CallbackQuery, Chat, ChatMember, ChatMemberUpdated, Message
 from fenlei.catalogue import Refusal
 from fenlei.service.groups import Group, Status
 from fenlei.telegram import conversation
+from fenlei.telegram.delivery.calls import Call, Lane
 from fenlei.telegram.delivery.once import Step, once
 from fenlei.telegram.groups import admission
 from fenlei.telegram.groups.screening import Screening
-from fenlei.telegram.reading import read_post
+from fenlei.telegram.reading import invocation, read_post
 from fenlei.telegram.replies import Reply
 from fenlei.telegram.request import Request, Route, Unidentified
 from fenlei.telegram.rights import seems_teacher
@@ -23,11 +25,14 @@ from fenlei.telegram.throttle import Throttle
 
 ALLOWED_UPDATES = ("message", "edited_message", "callback_query", "my_chat_member", "chat_member")
 
+_Work = Callable[[], Awaitable[list[Call]]]
+
 
 class Router:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._groups = runtime.service.groups
+        self._standing = runtime.service.cases.watch.standing
         self._screening = Screening(runtime)
         self._throttle = Throttle(runtime)
 
@@ -43,90 +48,90 @@ class Router:
             work = partial(admission.bot_membership_changed, self._runtime, change)
             await once(self._runtime, update.update_id, Step.ADMIT, work)
         elif update.chat_member:
-            self._member_changed(update.chat_member)
+            await self._member_changed(update.update_id, update.chat_member)
 
     async def _private_message(self, update_id: int, message: Message) -> None:
         self._runtime.unreachable.pop(message.chat.id, None)
         if found := conversation.route_for(self._runtime, message):
-            request = await conversation.request_for(self._runtime, message, None, found[1])
-            await self._answer(update_id, request, found[0])
+            route, argument = found
+            request = await conversation.request_for(self._runtime, message, None, argument)
+            await self._answer(update_id, request, route)
 
     async def _group_message(self, update_id: int, message: Message) -> None:
         group = await self._served_group(update_id, message)
         if group is None:
             return
         for user in message.new_chat_members:
-            self._note_joined(group.chat_id, user.id, int(message.date.timestamp()))
-        found = conversation.route_for(self._runtime, message)
-        request = found and await conversation.request_for(self._runtime, message, group, found[1])
-        removed = False
-        if Feature.MODERATION in self._runtime.features and not (
-            request and await seems_teacher(request)
-        ):
-            work = partial(self._screening.screen, group, read_post(message))
-            calls = await once(self._runtime, update_id, Step.SCREEN, work)
-            removed = any(call.method == "delete_message" for call in calls)
-        if found and request and not removed:
-            await self._answer(update_id, request, found[0])
+            self._standing.start_afresh((group.chat_id, user.id), int(message.date.timestamp()))
+        if (found := conversation.route_for(self._runtime, message)) is None:
+            await self._screen(update_id, group, message)
+            return
+        route, argument = found
+        request = await conversation.request_for(self._runtime, message, group, argument)
+        made = [] if await seems_teacher(request) else await self._screen(update_id, group, message)
+        if not any(call.lane is Lane.DELETION for call in made):
+            await self._answer(update_id, request, route)
 
     async def _served_group(self, update_id: int, message: Message) -> Group | None:
+        group = await self._groups.get(message.chat.id)
+        if work := self._admission_work(message, group):
+            await once(self._runtime, update_id, Step.ADMIT, work)
+            group = await self._groups.get(message.chat.id)
+        return group if group and group.present and self._groups.serves(group) else None
+
+    def _admission_work(self, message: Message, group: Group | None) -> _Work | None:
+        """What a message changes in what is known of its group, which is mostly nothing."""
         runtime, chat = self._runtime, message.chat
-        group = await self._groups.get(chat.id)
         if message.migrate_to_chat_id or message.migrate_from_chat_id:
-            work = partial(admission.migrate, runtime, message)
-        elif message.left_chat_member:
+            return partial(admission.migrate, runtime, message)
+        if message.left_chat_member:  # It may be the bot.
             return None
-        elif group is None or not group.present:
-            work = partial(admission.admit, runtime, chat)
-        elif (
-            not self._groups.serves(group)
-            and group.status is Status.PENDING
-            and _is_command(message)
-        ):
-            work = partial(admission.reconsider, runtime, group)
-        elif group.title != chat.title:
-            work = partial(admission.retitle, runtime, group, chat.title or "")
-        else:
-            return group if self._groups.serves(group) else None
-        await once(runtime, update_id, Step.ADMIT, work)
-        group = await self._groups.get(chat.id)
-        return group if group and self._groups.serves(group) else None
+        if group is None or not group.present:
+            adds_bot = any(user.id == runtime.bot.id for user in message.new_chat_members)
+            return partial(admission.admit, runtime, chat, message.from_user if adds_bot else None)
+        if group.title != chat.title:
+            return partial(admission.retitle, runtime, group, chat.title or "")
+        # Telegram tells of promotions only to a bot that is an admin itself.
+        if not self._groups.serves(group) and invocation(message):
+            return partial(admission.reconsider, runtime, group)
+        return None
+
+    async def _screen(self, update_id: int, group: Group, message: Message) -> list[Call]:
+        if Feature.MODERATION not in self._runtime.features:
+            return []
+        work = partial(self._screening.screen, group, read_post(message))
+        try:
+            return await once(self._runtime, update_id, Step.SCREEN, work)
+        except Refusal:  # An admin ruled on this post's case in the meantime.
+            return await once(self._runtime, update_id, Step.SCREEN, work)
 
     async def _answer(self, update_id: int, request: Request, route: Route) -> None:
-        runtime = self._runtime
+        answer = partial(once, self._runtime, update_id, Step.ANSWER)
         try:
             if await self._throttle.admits(request):
-                await once(
-                    runtime, update_id, Step.ANSWER, partial(conversation.run, request, route)
-                )
+                await answer(partial(conversation.run, request, route))
         except Refusal as refusal:
-            runtime.outbox.send(conversation.say(request, Reply(refusal.phrase)))
+            self._runtime.outbox.send(conversation.say(request, Reply(refusal.phrase)))
         except Unidentified:
-            await once(runtime, update_id, Step.ANSWER, partial(conversation.ask_who, request))
+            await answer(partial(conversation.ask_who, request))
 
     async def _press(self, update_id: int, query: CallbackQuery) -> None:
         runtime = self._runtime
         if (data := conversation.button_data(query)) is None:
             return
         try:
-            if not self._throttle.admits_press(query):
-                raise Refusal("slow-down")
-            await once(
-                runtime, update_id, Step.ANSWER, partial(conversation.press, runtime, query, data)
-            )
+            self._throttle.check_press(query.from_user.id)
+            work = partial(conversation.press, runtime, query, data)
+            await once(runtime, update_id, Step.ANSWER, work)
         except Refusal as refusal:
             runtime.outbox.send([conversation.answer_press(runtime, query, refusal.phrase)])
 
-    def _member_changed(self, change: ChatMemberUpdated) -> None:
-        old, new = change.old_chat_member, change.new_chat_member
+    async def _member_changed(self, update_id: int, change: ChatMemberUpdated) -> None:
+        old, new, chat_id = change.old_chat_member, change.new_chat_member, change.chat.id
         if {old.status, new.status} & {ChatMember.ADMINISTRATOR, ChatMember.OWNER}:
-            self._runtime.admins.forget(change.chat.id)
-        elif old.status in (ChatMember.LEFT, ChatMember.BANNED):
-            self._note_joined(change.chat.id, new.user.id, int(change.date.timestamp()))
-
-    def _note_joined(self, chat_id: int, user_id: int, date: int) -> None:
-        self._runtime.service.cases.watch.note_joined(chat_id, user_id, date)
-
-
-def _is_command(message: Message) -> bool:
-    return (message.text or "").startswith("/")
+            self._runtime.admins.forget(chat_id)
+            if (group := await self._groups.get(chat_id)) and group.status is Status.PENDING:
+                work = partial(admission.reconsider, self._runtime, group)
+                await once(self._runtime, update_id, Step.ADMIT, work)
+        elif old.status in admission.GONE:
+            self._standing.start_afresh((chat_id, new.user.id), int(change.date.timestamp()))

@@ -13,6 +13,7 @@ from fenlei.telegram.commands import (
     importing,
     labels,
     language,
+    log,
     owners,
     replying,
     review,
@@ -31,7 +32,7 @@ _SECTIONS = {
     "labels": (sheets, labels),
     "teaching": (teaching, importing, exporting),
     "categories": (categories, examples, statistics),
-    "moderation": (replying, collect, rules, review),
+    "moderation": (replying, collect, rules, review, log),
     "owners": (approval, teachers, words, owners),
     "general": (settings, connection, language, erasing, start),
 }

@@ -1,7 +1,5 @@
 """How often the bot answers one person, so that flooding it does not make it flood back."""
 
-from telegram import CallbackQuery
-
 from fenlei.catalogue import Refusal
 from fenlei.telegram.delivery.pacing import Window
 from fenlei.telegram.request import Request
@@ -16,7 +14,7 @@ class Throttle:
         self._in_private = Window(20, 30, clock)
         self._member = Window(5, 60, clock)
         self._all_members = Window(12, 60, clock)
-        self._admin = Window(120, 60, clock)
+        self._guest_admin = Window(120, 60, clock)
         self._presses = Window(60, 60, clock)
         self._warnings = Window(1, 60, clock)
 
@@ -26,9 +24,8 @@ class Throttle:
         if self._service.people.teaches_shared(author):
             return True
         if request.group and await seems_teacher(request):
-            return not await self._service.groups.is_guest(request.layer) or self._admin.admits(
-                author
-            )
+            is_guest = await self._service.groups.is_guest(request.layer)
+            return not is_guest or self._guest_admin.admits(author)
         if not request.is_private:
             return self._member.admits((chat_id, author)) and self._all_members.admits(chat_id)
         if self._in_private.admits(author):
@@ -37,6 +34,6 @@ class Throttle:
             raise Refusal("slow-down")
         return False
 
-    def admits_press(self, query: CallbackQuery) -> bool:
-        user_id = query.from_user.id
-        return self._service.people.teaches_shared(user_id) or self._presses.admits(user_id)
+    def check_press(self, user_id: int) -> None:
+        if not (self._service.people.teaches_shared(user_id) or self._presses.admits(user_id)):
+            raise Refusal("slow-down")

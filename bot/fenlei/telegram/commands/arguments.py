@@ -1,10 +1,11 @@
-"""Reading rules, thresholds, durations and counts as admins type them."""
+"""Reading rules, thresholds, durations, ids and list entries as admins type them."""
 
 import re
 import unicodedata
 
 from fenlei.catalogue import LANGUAGES, Phrase, Refusal
 from fenlei.moderation import Action, Rule
+from fenlei.moderation.lists import list_entry
 from fenlei.telegram.wording import DURATION_UNITS
 
 _UNITS = {
@@ -27,6 +28,10 @@ def words_of(argument: str) -> list[str]:
     return re.sub(rf"(?<=[0-9])\s+(?=(?:{units})\b)", "", text).split()
 
 
+def is_off(words: list[str]) -> bool:
+    return words in (["off"], ["关闭"])
+
+
 def parse_rule(words: list[str], usage: str) -> Rule:
     """An action, then a threshold and a duration in either order.
 
@@ -42,7 +47,8 @@ def parse_rule(words: list[str], usage: str) -> Rule:
         raise Refusal(usage)
     if durations and durations[0] < _SHORTEST_MUTE_SECONDS:
         raise Refusal("duration-unusable")
-    return Rule(action, next(iter(thresholds), None), *durations)
+    threshold = thresholds[0] if thresholds else None
+    return Rule(action, threshold, *durations)
 
 
 def parse_duration(word: str) -> int:
@@ -58,6 +64,18 @@ def parse_count(word: str, most: int) -> int:
     if not (re.fullmatch("[0-9]{1,6}", word) and 1 <= int(word) <= most):
         raise Refusal("count-unusable", most=most)
     return int(word)
+
+
+def parse_id(argument: str) -> int | None:
+    """A user's id, or a chat's, which is negative."""
+    return int(argument) if re.fullmatch("-?[1-9][0-9]{0,17}", argument) else None
+
+
+def parse_entries(argument: str, usage: str) -> list[str]:
+    given = filter(str.strip, re.split("[,，、\n]", argument))
+    if entries := list(dict.fromkeys(map(list_entry, given))):
+        return entries
+    raise Refusal(usage)
 
 
 def _action(word: str) -> Action:

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from fenlei.catalogue import Phrase, Refusal
 from fenlei.moderation import Rules
+from fenlei.telegram.commands.arguments import parse_id
 from fenlei.telegram.replies import Reply
-from fenlei.telegram.request import Access, Request, command, number, pressed
+from fenlei.telegram.request import Access, Request, command, pressed
 from fenlei.telegram.runtime import Feature
 
 
@@ -16,15 +17,14 @@ class Erasure:
 
 @command("erase", Access.TEACHERS, Feature.TEACHING)
 async def erase(request: Request) -> Reply:
-    if request.group and not request.argument:
-        question, erasure = Phrase("erase-group-ask"), Erasure(None)
-    elif request.argument.removeprefix("-").isdecimal():
+    if user_id := parse_id(request.argument):
         _need_owner(request)
-        erasure = Erasure(number(request.argument))
-        question = Phrase("erase-user-ask", id=request.argument)
+        question = Phrase("erase-user-ask", id=user_id)
+    elif request.group and not request.argument:
+        question = Phrase("erase-group-ask")
     else:
         raise Refusal("usage-erase")
-    return await request.ask_first(question, Phrase("button-erase"), "erase", erasure)
+    return await request.ask_first(question, Phrase("button-erase"), "erase", Erasure(user_id))
 
 
 @pressed("erase", Access.TEACHERS)

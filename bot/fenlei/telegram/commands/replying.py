@@ -6,12 +6,15 @@ from fenlei.catalogue import Phrase, Refusal, lines
 from fenlei.moderation import Action, Case, Decision, Post, Reason
 from fenlei.naming import HAM, SPAM
 from fenlei.service.cases import TRUSTED
+from fenlei.telegram.admins import rights_lacking
+from fenlei.telegram.commands.arguments import parse_id
 from fenlei.telegram.commands.teaching import still_needed
+from fenlei.telegram.delivery.calls import Call
 from fenlei.telegram.groups import enforcement, rulings
-from fenlei.telegram.groups.cards import send_cards
+from fenlei.telegram.groups.audience import Audience
 from fenlei.telegram.groups.screening import sender_of, telling_words
 from fenlei.telegram.replies import Reply, button
-from fenlei.telegram.request import Access, Request, command, number, pressed
+from fenlei.telegram.request import Access, Request, command, pressed
 from fenlei.telegram.runtime import Feature
 
 _CASES_SEARCHED = 50
@@ -19,44 +22,36 @@ _CASES_SEARCHED = 50
 
 @command("spam", Access.ADMINS, Feature.MODERATION)
 async def spam(request: Request) -> Reply:
-    ruling = await _uphold(request, _target(request, "usage-spam"), SPAM)
+    post = _target(request, "usage-spam")
+    removal = await _removal(request)
+    ruling = await rulings.uphold(request, *await _commanded(request, post, SPAM))
     if ruling.case.taught:
-        phrase = lines(Phrase("spam-learned"), await still_needed(request, SPAM))
+        lesson = lines(Phrase("spam-learned"), await still_needed(request, SPAM))
     else:
-        phrase = Phrase("spam-media" if ruling.marked_media else "spam-too-short")
-    return Reply(phrase, calls=ruling.calls)
+        lesson = ruling.not_learned or Phrase("spam-media" if post.media_id else "spam-too-short")
+    return Reply(lines(removal, lesson), calls=ruling.calls)
 
 
 @command("remove", Access.ADMINS, Feature.MODERATION)
 async def remove(request: Request) -> Reply:
-    ruling = await _uphold(request, _target(request, "usage-remove"), None)
-    return Reply(Phrase("removed"), calls=ruling.calls)
+    post = _target(request, "usage-remove")
+    removal = await _removal(request)
+    ruling = await rulings.remove(request, *await _commanded(request, post, None))
+    return Reply(lines(removal, Phrase("learned-nothing")), calls=ruling.calls)
 
 
 @command("ham", Access.ADMINS, Feature.MODERATION)
 async def ham(request: Request) -> Reply:
     post, cases = _target(request, "usage-ham"), request.service.cases
-    own = await cases.about(post)
     history = await cases.recent(request.layer, _CASES_SEARCHED, sender_id=post.sender_id)
-    sanctions = [case for case in history if case.sanction and case.post != post.key]
-    if sanctions and request.is_anonymous:
+    sanctioned = [case for case in history if case.sanction]
+    if sanctioned and request.is_anonymous:
         request.need_restrict_right()
-    lifted, calls = sanctions if request.restricts else [], []
-    if own:
-        calls += (await rulings.overturn(request, own, HAM, post.text)).calls
-    elif post.text:
-        await request.service.teach(HAM, post.text, request.layer, author=request.author)
-    if post.media_id:
-        await cases.set_marked(request.layer, post.media_id, False)
-    for case in lifted:
-        await cases.save(case.lifted(), replacing=case)
-        calls += enforcement.lift(case)
-    phrase = lines(
-        Phrase("ham-learned" if post.text else "ham-no-text"),
-        Phrase("ham-lifted") if lifted or (own and own.sanction) else None,
-        Phrase("restrict-right-needed") if sanctions and not lifted else None,
-    )
-    return Reply(phrase, calls=calls)
+    ruling = await _clear(request, post)
+    if sanctioned and request.restricts:
+        lifts = await _lift(request, [case for case in sanctioned if case.key != post.key])
+        return _followed_by(ruling, Phrase("ham-lifted"), lifts)
+    return _followed_by(ruling, Phrase("restrict-right-needed"), []) if sanctioned else ruling
 
 
 @command("trust", Access.ADMINS, Feature.MODERATION)
@@ -79,37 +74,71 @@ untrust_pressed = pressed("untrust", Access.ADMINS)(untrust.handler)
 
 @command("report", Access.ANYONE, Feature.MODERATION)
 async def report(request: Request) -> Reply:
-    post, group, service = _target(request, "usage-report"), request.the_group, request.service
+    post, cases = _target(request, "usage-report"), request.service.cases
     if (await sender_of(request.runtime, post)).exempt:
         raise Refusal("report-exempt")
-    earlier = await service.cases.about(post)
+    earlier = await cases.about(post)
     if earlier and _is_with_admins(earlier, post):
         return Reply(Phrase("report-known"))
-    scores = (await service.classify(post.text, request.layer)).scores
-    decision = Decision(
-        Action.REVIEW, Reason.REPORT, SPAM, scores.get(SPAM) if len(scores) > 1 else None
-    )
-    case = _case(request, post, decision, await telling_words(request.runtime, post, decision))
-    case = await service.cases.save(earlier.reopened(case) if earlier else case, earlier)
-    return Reply(Phrase("reported"), calls=await send_cards(request.runtime, group, case))
+    audience = await Audience.of(request.runtime, request.the_group)
+    case = await _reported(request, post)
+    case = await cases.save(earlier.reopened(case) if earlier else case, replacing=earlier)
+    return Reply(Phrase("reported"), calls=await audience.show(case))
 
 
-async def _uphold(request: Request, post: Post, category: str | None) -> rulings.Ruling:
-    earlier = await request.service.cases.about(post)
-    case = _case(request, post, Decision(Action.DELETE, Reason.ADMIN, category), ())
-    request.service.cases.watch.withdraw_talk(post)
-    return await rulings.uphold(request, earlier.reopened(case) if earlier else case, earlier)
+async def _removal(request: Request) -> Phrase:
+    lacking = rights_lacking(await request.runtime.admins.me(request.layer), Action.DELETE)
+    return lines(*lacking) if lacking else Phrase("removed")
 
 
-def _case(request: Request, post: Post, decision: Decision, words: tuple[str, ...]) -> Case:
-    case = Case.about(post, decision, words, request.service.now())
-    return replace(case, message_ids=request.service.cases.watch.album(post))
+async def _commanded(
+    request: Request, post: Post, category: str | None
+) -> tuple[Case, Case | None]:
+    """The case that an admin's command makes of a post, and the one that it had before."""
+    cases = request.service.cases
+    cases.watch.talk.withdraw(post)
+    case = cases.draft(post, Decision(Action.DELETE, Reason.ADMIN, category))
+    if earlier := await cases.about(post):
+        # The admin could reply to it, so it is still there, whatever the case says.
+        case = replace(earlier.reopened(case), removed=False)
+    return case, earlier
+
+
+async def _clear(request: Request, post: Post) -> Reply:
+    """Teach a post as ordinary talk, and overturn its case if it has one."""
+    service, learned = request.service, Phrase("ham-learned" if post.text else "ham-no-text")
+    if case := await service.cases.about(post):
+        ruling = await rulings.overturn(request, case, HAM, post.text)
+        return Reply(ruling.not_learned or learned, calls=ruling.calls)
+    if post.text:
+        await service.teach(HAM, post.text, request.layer, author=request.author)
+    if post.media_id:
+        await service.cases.set_marked(request.layer, post.media_id, False)
+    return Reply(learned)
+
+
+async def _lift(request: Request, sanctioned: list[Case]) -> list[Call]:
+    for case in sanctioned:
+        await request.service.cases.save(case.lifted(), replacing=case)
+    return [call for case in sanctioned for call in enforcement.lift(case)]
+
+
+def _followed_by(reply: Reply, phrase: Phrase, calls: list[Call]) -> Reply:
+    return Reply(lines(reply.phrase, phrase), calls=[*reply.calls, *calls])
+
+
+async def _reported(request: Request, post: Post) -> Case:
+    scores = (await request.service.classify(post.text, request.layer)).scores
+    confidence = scores.get(SPAM) if post.text and len(scores) > 1 else None
+    decision = Decision(Action.REVIEW, Reason.REPORT, SPAM, confidence)
+    words = await telling_words(request.runtime, post, decision)
+    return request.service.cases.draft(post, decision, words)
 
 
 def _is_with_admins(case: Case, post: Post) -> bool:
-    if case.outcome:
-        return case.evidence is not None and case.evidence.text == post.text
-    return case.decision.action.severity >= Action.REVIEW.severity
+    """Whether they have ruled on these very words, or have them on a card that asks them to."""
+    is_mere_mark = case.outcome is None and case.decision.effect.severity < Action.REVIEW.severity
+    return case.quotes(post) and not is_mere_mark
 
 
 def _target(request: Request, usage: str) -> Post:
@@ -121,9 +150,7 @@ def _target(request: Request, usage: str) -> Post:
 
 def _member(request: Request, usage: str) -> int:
     """The sender of the message replied to, or the id that was given."""
-    if request.argument.removeprefix("-").isdecimal():
-        return number(request.argument)
-    return _target(request, usage).sender_id
+    return parse_id(request.argument) or _target(request, usage).sender_id
 
 
 ROUTES = (spam, ham, remove, trust, untrust, untrust_pressed, report)

@@ -3,26 +3,34 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from fenlei import limits
-from fenlei.catalogue import Phrase, Refusal, lines
-from fenlei.moderation import BLOCKLIST, FLOOD, Action, FloodLimit, Rules
-from fenlei.moderation.lists import list_entry
-from fenlei.moderation.watch import MOST_COUNTED
-from fenlei.naming import SPAM, category_key, category_name
+from fenlei.catalogue import Phrase, Refusal, excerpt, lines, paragraphs
+from fenlei.classifier.verdict import SEASONING_EXAMPLES
+from fenlei.moderation import BLOCKLIST, Action, FloodLimit, Rules, is_category
+from fenlei.moderation.floods import MOST_COUNTED
+from fenlei.naming import category_name
 from fenlei.service.groups import Group
 from fenlei.telegram import wording
+from fenlei.telegram.admins import rights_lacking
 from fenlei.telegram.commands import overview
-from fenlei.telegram.commands.arguments import parse_count, parse_duration, parse_rule, words_of
+from fenlei.telegram.commands.arguments import (
+    is_off,
+    parse_count,
+    parse_duration,
+    parse_entries,
+    parse_rule,
+    words_of,
+)
 from fenlei.telegram.replies import Reply
 from fenlei.telegram.request import Access, Request, command
 from fenlei.telegram.runtime import Feature
 
-SEASONING_EXAMPLES = 30
 _MOST_STRIKES = 20
-_OFF = (["off"], ["关闭"])
+_ECHOED_CHARACTERS = 500
+
+_Change = Callable[[Rules], Rules]
 
 
-async def change_rules(request: Request, change: Callable[[Rules], Rules]) -> Rules:
+async def change_rules(request: Request, change: _Change) -> Rules:
     """Every change of rules comes through here, where the right to sanction is checked."""
 
     def checked(group: Group) -> Group:
@@ -34,124 +42,117 @@ async def change_rules(request: Request, change: Callable[[Rules], Rules]) -> Ru
     return (await request.service.groups.change(request.the_group, checked)).rules
 
 
-@command("rule", Access.ADMINS, Feature.MODERATION)
-async def rule(request: Request) -> Reply:
-    if not request.argument:
-        return Reply(lines(overview.rules(request.the_group.rules), Phrase("usage-rule")))
-    name, *rest = request.argument.split(maxsplit=1)
-    name = name.lower() if name.lower() in (BLOCKLIST, FLOOD) else category_name(name)
-    new = parse_rule(words_of("".join(rest)), "usage-rule")
-    if len(request.the_group.rules.by_key) >= limits.CATEGORIES and new.action is not Action.OFF:
-        raise Refusal("categories-too-many", limit=limits.CATEGORIES)
-    keep = new.action is not Action.OFF or name in (SPAM, BLOCKLIST, FLOOD)
-    caveats = await rule_caveats(request, name, new.action)
-    await change_rules(request, lambda rules: rules.with_rule(name, new if keep else None))
-    return Reply(lines(Phrase("rule-set", rule=wording.rule(name, new)), *caveats))
-
-
 async def rule_caveats(request: Request, name: str, action: Action) -> list[Phrase]:
     """What would keep a rule from doing what its admin expects."""
     if action is Action.OFF:
         return []
-    admins = await request.runtime.admins.of(request.layer, max_age_seconds=60)
-    me = admins.get(request.runtime.bot.id)
-    layers = await request.service.layers_behind(request.layer)
-    sizes = [(category_key(each), size) for layer in layers for each, size in layer.sizes().items()]
-    own = sum(size for key, size in sizes if key == category_key(name))
-    missing = SEASONING_EXAMPLES - (sum(size for _, size in sizes) - own)
-    learned = not name.startswith("/")
-    caveats = [
-        learned and not own and Phrase("rule-untaught", category=name),
-        learned and action.punishes and missing > 0 and Phrase("rule-unseasoned", count=missing),
-        action.removes and not (me and me.deletes) and Phrase("welcome-cannot-delete"),
-        action.sanctions and not (me and me.restricts) and Phrase("welcome-cannot-restrict"),
-        request.the_group.rules.dry_run and Phrase("dry-run-on"),
-    ]
-    return [caveat for caveat in caveats if caveat]
+    caveats = await _examples_lacking(request, name, action) if is_category(name) else []
+    caveats += rights_lacking(await request.runtime.admins.me(request.layer), action)
+    return [*caveats, Phrase("dry-run-on")] if request.the_group.rules.dry_run else caveats
+
+
+@command("rule", Access.ADMINS, Feature.MODERATION)
+async def rule(request: Request) -> Reply:
+    if not request.argument:
+        return Reply(paragraphs(overview.rules(request.the_group.rules), Phrase("usage-rule")))
+    given, rest = request.first_word_and_rest()
+    name = category_name(given) if is_category(given.lower()) else given.lower()
+    new = parse_rule(words_of(rest), "usage-rule")
+    caveats = await rule_caveats(request, name, new.action)
+    await change_rules(request, lambda rules: rules.with_rule(name, new))
+    return Reply(lines(Phrase("rule-set", rule=wording.rule(name, new)), *caveats))
 
 
 @command("dryrun", Access.ADMINS, Feature.MODERATION)
 async def dry_run(request: Request) -> Reply:
     words = words_of(request.argument)
-    if words not in (["on"], ["开启"], *_OFF):
+    is_on = words in (["on"], ["开启"])
+    if not (is_on or is_off(words)):
         raise Refusal("usage-dryrun")
-    rules = await change_rules(request, lambda rules: replace(rules, dry_run=words not in _OFF))
-    return Reply(Phrase("dry-run-on" if rules.dry_run else "dry-run-off"))
+    await change_rules(request, lambda rules: replace(rules, dry_run=is_on))
+    return Reply(Phrase("dry-run-on" if is_on else "dry-run-off"))
 
 
 @command("strikes", Access.ADMINS, Feature.MODERATION)
 async def strikes(request: Request) -> Reply:
-    match words := words_of(request.argument):
-        case []:
-            return Reply(lines(overview.strikes(request.the_group.rules), Phrase("usage-strikes")))
-        case _ if words in _OFF:
-            rules = await change_rules(request, lambda rules: replace(rules, escalation={}))
-        case ["expire" | "过期", after]:
-            seconds = parse_duration(after)
-            rules = await change_rules(
-                request, lambda rules: replace(rules, strike_seconds=seconds)
-            )
-        case _:
-            count, step = (
-                parse_count(words[0], _MOST_STRIKES),
-                parse_rule(words[1:], "usage-strikes"),
-            )
-            if step.chosen_threshold or not (step.action.removes or step.action is Action.OFF):
-                raise Refusal("usage-strikes")
-            rules = await change_rules(request, lambda rules: rules.with_step(count, step))
-    return Reply(overview.strikes(rules))
+    if words := words_of(request.argument):
+        return Reply(overview.strikes(await change_rules(request, _strikes_change(words))))
+    return Reply(paragraphs(overview.strikes(request.the_group.rules), Phrase("usage-strikes")))
 
 
 @command("flood", Access.ADMINS, Feature.MODERATION)
 async def flood(request: Request) -> Reply:
-    match words := words_of(request.argument):
-        case _ if words in _OFF:
-            rules = await change_rules(
-                request, lambda rules: replace(rules, flood=None, repeats=None)
-            )
-        case ["repeats" | "重复", times]:
-            most = None if [times] in _OFF else parse_count(times, MOST_COUNTED)
-            rules = await change_rules(request, lambda rules: replace(rules, repeats=most))
-        case [messages, within]:
-            seconds = parse_duration(within + "s" if within.isdecimal() else within)
-            limit = FloodLimit(parse_count(messages, MOST_COUNTED), seconds)
-            rules = await change_rules(request, lambda rules: replace(rules, flood=limit))
-        case _:
-            return Reply(lines(overview.floods(request.the_group.rules), Phrase("usage-flood")))
-    return Reply(overview.floods(rules))
+    if words := words_of(request.argument):
+        return Reply(overview.floods(await change_rules(request, _flood_change(words))))
+    return Reply(paragraphs(overview.floods(request.the_group.rules), Phrase("usage-flood")))
 
 
 @command("block", Access.ADMINS, Feature.MODERATION)
 async def block(request: Request) -> Reply:
-    entries = _entries(request, "usage-block")
-    rules = await change_rules(request, lambda rules: rules.with_listed(entries, blocked=True))
-    action = rules.rule(BLOCKLIST)
-    return Reply(
-        Phrase(
-            "blocked", count=len(entries), action=wording.action(action.action, action.mute_seconds)
-        )
-    )
+    entries = parse_entries(request.argument, "usage-block")
+    rule = request.the_group.rules.rule(BLOCKLIST)
+    caveats = await rule_caveats(request, BLOCKLIST, rule.action)
+    await change_rules(request, lambda rules: rules.with_blocked(entries))
+    action = wording.action(rule.action, rule.mute_seconds)
+    return Reply(lines(Phrase("blocked", entries=_echo(entries), action=action), *caveats))
 
 
 @command("allow", Access.ADMINS, Feature.MODERATION)
 async def allow(request: Request) -> Reply:
-    entries = _entries(request, "usage-allow")
-    await change_rules(request, lambda rules: rules.with_listed(entries, allowed=True))
-    return Reply(Phrase("allowed", count=len(entries)))
+    entries = parse_entries(request.argument, "usage-allow")
+    await change_rules(request, lambda rules: rules.with_allowed(entries))
+    return Reply(Phrase("allowed", entries=_echo(entries)))
 
 
 @command("unlist", Access.ADMINS, Feature.MODERATION)
 async def unlist(request: Request) -> Reply:
-    entries, before = _entries(request, "usage-unlist"), request.the_group.rules
-    await change_rules(request, lambda rules: rules.with_listed(entries))
-    return Reply(Phrase("unlisted", count=len({*before.blocked, *before.allowed} & {*entries})))
+    listed = {*request.the_group.rules.blocked, *request.the_group.rules.allowed}
+    entries = [each for each in parse_entries(request.argument, "usage-unlist") if each in listed]
+    if not entries:
+        raise Refusal("unlisted-nothing")
+    await change_rules(request, lambda rules: rules.without_listed(entries))
+    return Reply(Phrase("unlisted", entries=_echo(entries)))
 
 
-def _entries(request: Request, usage: str) -> list[str]:
-    given = request.argument.replace("，", ",").replace("\n", ",").split(",")
-    if not (entries := [list_entry(entry) for entry in given if entry.strip()]):
-        raise Refusal(usage)
-    return list(dict.fromkeys(entries))
+def _strikes_change(words: list[str]) -> _Change:
+    match words:
+        case _ if is_off(words):
+            return lambda rules: replace(rules, escalation={})
+        case ["expire" | "过期", after]:
+            return lambda rules: replace(rules, strike_seconds=parse_duration(after))
+    step = parse_rule(words[1:], "usage-strikes")
+    if step.chosen_threshold or not (step.action.removes or step.action is Action.OFF):
+        raise Refusal("usage-strikes")
+    return lambda rules: rules.with_step(parse_count(words[0], _MOST_STRIKES), step)
+
+
+def _flood_change(words: list[str]) -> _Change:
+    match words:
+        case _ if is_off(words):
+            return lambda rules: replace(rules, flood=None, repeats=None)
+        case ["repeats" | "重复", times]:
+            most = None if is_off([times]) else parse_count(times, MOST_COUNTED)
+            return lambda rules: replace(rules, repeats=most)
+        case [messages, within]:
+            seconds = parse_duration(within + "s" if within.isdecimal() else within)
+            limit = FloodLimit(parse_count(messages, MOST_COUNTED), seconds)
+            return lambda rules: replace(rules, flood=limit)
+    raise Refusal("usage-flood")
+
+
+async def _examples_lacking(request: Request, category: str, action: Action) -> list[Phrase]:
+    own = others = 0
+    for layer in await request.service.layers_behind(request.layer):
+        size = layer.sizes().get(layer.named(category) or "", 0)
+        own, others = own + size, others + len(layer) - size
+    lacking = [] if own else [Phrase("rule-untaught", category=category)]
+    if action.punishes and others < SEASONING_EXAMPLES:
+        lacking.append(Phrase("rule-unseasoned", count=SEASONING_EXAMPLES - others))
+    return lacking
+
+
+def _echo(entries: list[str]) -> str:
+    return excerpt(", ".join(entries), _ECHOED_CHARACTERS)
 
 
 ROUTES = (rule, dry_run, strikes, flood, block, allow, unlist)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any
 
@@ -10,6 +10,7 @@ Keyboard = Sequence[Sequence[dict[str, str]]]
 
 # Both spelled out, so that a host's `Defaults` cannot change them.
 _TEXT_OPTIONS = {"parse_mode": "HTML", "link_preview_options": {"is_disabled": True}}
+_REPLY = "reply_parameters"
 _LINE = re.compile(r"(?:<code>.*?</code>|[^\n])*\n?", re.DOTALL)
 _UNSEEN = re.compile(r"<[^>]*>|(?<=&)\w+;")
 _MESSAGE_UNITS = 4096
@@ -20,8 +21,13 @@ class Lane(Enum):
     """A chat's calls wait only behind calls in the same lane."""
 
     NOTICE = "notice"
-    ENFORCEMENT = "enforcement"
+    DELETION = "deletion"
+    SANCTION = "sanction"
     OTHER = "other"
+
+    @property
+    def enforces(self) -> bool:
+        return self in (Lane.DELETION, Lane.SANCTION)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,15 +38,29 @@ class Call:
     expires: int | None = None
     # Where several calls with one digest are waiting, it is sent in their place.
     digest: str | None = None
-    card_of: int | None = None  # The group whose admins this call tells of a case.
+    card_of: int | None = None  # The case that this call shows.
+    if_made: "Call | None" = None
     if_refused: "Call | None" = None
 
     @property
     def lane(self) -> Lane:
         if self.method.startswith(("send_", "edit_")):
             return Lane.NOTICE
-        enforces = self.method.startswith(("delete_message", "ban_", "unban_", "restrict_"))
-        return Lane.ENFORCEMENT if enforces else Lane.OTHER
+        if self.method.startswith("delete_message"):
+            return Lane.DELETION
+        if self.method.startswith(("ban_", "unban_", "restrict_")):
+            return Lane.SANCTION
+        return Lane.OTHER
+
+    @property
+    def names_message(self) -> bool:
+        """Whether it is about a message, whose id means nothing in any other chat."""
+        return not self.parameters.keys().isdisjoint(("message_id", "message_ids"))
+
+    def moved_to(self, chat_id: int) -> "Call":
+        """The same call, for a group that has become a supergroup."""
+        parameters = {key: each for key, each in self.parameters.items() if key != _REPLY}
+        return replace(self, chat_id=chat_id, parameters=parameters)
 
     def arguments(self, now: int) -> dict[str, Any]:
         arguments = dict(self.parameters)
@@ -78,9 +98,8 @@ def edit(chat_id: int, message_id: int, markup: str, keyboard: Keyboard = ()) ->
 def upload(chat_id: int, name: str, data: bytes, caption: str, thread_id: int | None) -> Call:
     kind = "photo" if name.endswith(".png") else "document"
     parameters = {kind: data, "filename": name, "caption": caption, "parse_mode": "HTML"}
-    return Call(
-        f"send_{kind}", chat_id, parameters | _place(None, thread_id) | {"write_timeout": 300}
-    )
+    options = _place(None, thread_id) | {"write_timeout": 300}
+    return Call(f"send_{kind}", chat_id, parameters | options)
 
 
 def answer_press(user_id: int, query_id: str, alert: str | None, now: int) -> Call:
@@ -94,7 +113,7 @@ def delete(chat_id: int, message_id: int) -> Call:
 
 def _place(reply_to: int | None, thread_id: int | None) -> dict[str, Any]:
     reply = {"message_id": reply_to, "allow_sending_without_reply": True}
-    return {"message_thread_id": thread_id, "reply_parameters": reply if reply_to else None}
+    return {"message_thread_id": thread_id, _REPLY: reply if reply_to else None}
 
 
 def _keys(keyboard: Keyboard) -> dict[str, Any]:

@@ -4,17 +4,18 @@ import asyncio
 import logging
 from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
+from itertools import islice
 from typing import Any
 
-from telegram import Bot
+from telegram import Bot, ChatMember
 from telegram.error import BadRequest, ChatMigrated, NetworkError, RetryAfter, TelegramError
 
 from fenlei.service import codec
 from fenlei.service.upkeep import back_off
-from fenlei.telegram.delivery import calls
+from fenlei.telegram.delivery import merging
 from fenlei.telegram.delivery.calls import Call, Lane
 from fenlei.telegram.delivery.ledger import Ledger
 from fenlei.telegram.delivery.pacing import Pacer
@@ -23,8 +24,6 @@ _log = logging.getLogger(__name__)
 
 _CAPACITY = 10_000
 _CONNECTIONS_PER_LANE = 8
-_DELETED_AT_ONCE = 100
-_MERGED_FROM = 4
 _TRYING_SECONDS = 86_400
 
 
@@ -33,6 +32,9 @@ class _Entry:
     call: Call
     row: int | None = None
     result: "asyncio.Future[Any] | None" = None
+
+
+_Queue = deque[_Entry]
 
 
 class Outbox:
@@ -44,7 +46,7 @@ class Outbox:
         self._ledger = ledger
         self._now = now
         self._pacer = Pacer() if paced else None
-        self._lanes: dict[tuple[int, Lane], deque[_Entry]] = {}
+        self._lanes: dict[tuple[int, Lane], _Queue] = {}
         self._connections = {lane: asyncio.Semaphore(_CONNECTIONS_PER_LANE) for lane in Lane}
         self.tasks: set[asyncio.Task[None]] = set()
 
@@ -79,7 +81,7 @@ class Outbox:
     def _queue(self, entry: _Entry) -> None:
         self.waiting += 1
         key = entry.call.chat_id, entry.call.lane
-        if self.waiting > _CAPACITY and entry.call.lane is not Lane.ENFORCEMENT:
+        if self.waiting > _CAPACITY and not entry.call.lane.enforces:
             self._finish([entry], "dropped")
         elif key in self._lanes:
             self._lanes[key].append(entry)
@@ -89,19 +91,29 @@ class Outbox:
             task.add_done_callback(self.tasks.discard)
 
     async def _work(self, chat_id: int, lane: Lane) -> None:
-        entries = self._lanes[chat_id, lane]
-        while entries:
-            if self._is_stale(entries[0].call):
-                self._finish([entries.popleft()], "dropped")
-                continue
-            await self._wait_turn(entries[0].call)
-            call, taken = _take(entries)
-            try:
-                self._finish(taken, *await self._make(call))
-            except Exception:
-                _log.exception("Skipped %s in chat %d", call.method, chat_id)
-                self._finish(taken, "failed")
+        queue = self._lanes[chat_id, lane]
+        while queue:
+            if self._is_stale(queue[0].call):
+                self._finish([queue.popleft()], "dropped")
+            else:
+                await self._wait_turn(queue[0].call)
+                await self._carry_out(*_take(queue))
         del self._lanes[chat_id, lane]
+
+    async def _carry_out(self, call: Call, entries: list[_Entry]) -> None:
+        try:
+            outcome, result = await self._make(call)
+        except Exception:
+            _log.exception("Skipped %s in chat %d", call.method, call.chat_id)
+            outcome, result = "failed", None
+        if outcome == "refused" and call.method == "delete_messages":
+            # One message that is too old spoils the whole batch.
+            for entry in entries:
+                await self._carry_out(entry.call, [entry])
+            return
+        self._finish(entries, outcome, result)
+        if result and call.if_made:
+            self.send([call.if_made])
 
     async def _make(self, call: Call) -> tuple[str, Any]:
         pauses, give_up = back_off(), self._now() + _TRYING_SECONDS
@@ -111,12 +123,10 @@ class Outbox:
             except RetryAfter as error:
                 await asyncio.sleep(retry_seconds(error))
             except TelegramError as error:
-                if isinstance(error, ChatMigrated) and call.method.startswith("send_"):
-                    call = replace(call, chat_id=error.new_chat_id)
+                if isinstance(error, ChatMigrated) and not call.names_message:
+                    call = call.moved_to(error.new_chat_id)
                 elif is_passing(error):
-                    _log.warning(
-                        "%s in chat %d failed (%s); trying again", call.method, call.chat_id, error
-                    )
+                    _log.warning("Retrying %s in chat %d: %s", call.method, call.chat_id, error)
                     await asyncio.sleep(next(pauses))
                 else:
                     await self._refused(call, error)
@@ -128,7 +138,16 @@ class Outbox:
         if self._pacer and call.lane is Lane.NOTICE:
             self._pacer.note_sent(call.chat_id)
         async with self._connections[call.lane]:
+            if await self._would_unban(call):
+                return None
             return await getattr(self._bot, call.method)(**call.arguments(self._now()))
+
+    async def _would_unban(self, call: Call) -> bool:
+        """To Telegram a ban is one more restriction, which a mute or its lifting replaces."""
+        if call.method != "restrict_chat_member":
+            return False
+        member = await self._bot.get_chat_member(call.chat_id, call.parameters["user_id"])
+        return member.status == ChatMember.BANNED
 
     async def _refused(self, call: Call, error: TelegramError) -> None:
         _log.info("Telegram refused %s in chat %d: %s", call.method, call.chat_id, error)
@@ -163,33 +182,19 @@ def retry_seconds(error: RetryAfter) -> float:
     return wait.total_seconds() if isinstance(wait, timedelta) else wait
 
 
-def _take(entries: deque[_Entry]) -> tuple[Call, list[_Entry]]:
-    """The next call, and the entries that it stands for. Deletions go first, and together."""
-    call, taken = entries[0].call, [entries[0]]
-    if call.lane is Lane.ENFORCEMENT:
-        deletions = [entry for entry in entries if entry.call.method == "delete_message"]
-        taken = deletions[:_DELETED_AT_ONCE] or taken
-        ids = sorted(
-            {entry.call.parameters["message_id"] for entry in deletions[:_DELETED_AT_ONCE]}
-        )
-        several = Call("delete_messages", call.chat_id, {"message_ids": ids})
-        call = several if len(ids) > 1 else taken[0].call
-    elif call.digest:
-        thread_id = call.parameters["message_thread_id"]
-        alike = [
-            entry
-            for entry in entries
-            if (entry.call.digest, entry.call.parameters.get("message_thread_id"))
-            == (call.digest, thread_id)
-        ]
-        if len(alike) >= _MERGED_FROM:
-            [merged] = calls.send(
-                call.chat_id, f"{len(alike)} × {call.digest}", thread_id=thread_id
-            )
-            call, taken = (
-                replace(merged, expires=alike[-1].call.expires, card_of=call.card_of),
-                alike,
-            )
-    for entry in taken:
-        entries.remove(entry)
-    return call, taken
+def _take(queue: _Queue) -> tuple[Call, list[_Entry]]:
+    """The next call, and the entries that it stands for."""
+    first = queue[0].call
+    if first.lane is Lane.DELETION:
+        taken = list(islice(queue, merging.DELETED_AT_ONCE))
+        return merging.one_deletion(_removed(taken, queue)), taken
+    alike = [e for e in queue if merging.are_alike(first, e.call)] if first.digest else []
+    if len(alike) >= merging.MERGED_FROM:
+        return merging.one_notice(_removed(alike, queue)), alike
+    return first, [queue.popleft()]
+
+
+def _removed(entries: list[_Entry], queue: _Queue) -> list[Call]:
+    for entry in entries:
+        queue.remove(entry)
+    return [entry.call for entry in entries]

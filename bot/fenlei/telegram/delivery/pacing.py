@@ -43,9 +43,8 @@ class Pacer:
 
     async def wait_turn(self, chat_id: int) -> None:
         """A chat's messages go one at a time, so only the overall limit needs a queue."""
-        await asyncio.sleep(
-            max(self._chats.wait_seconds(chat_id), self._groups.wait_seconds(chat_id))
-        )
+        seconds = max(self._chats.wait_seconds(chat_id), self._groups.wait_seconds(chat_id))
+        await asyncio.sleep(seconds)
         async with self._queue:
             await asyncio.sleep(self._overall.wait_seconds(None))
 

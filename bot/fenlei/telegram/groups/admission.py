@@ -1,78 +1,77 @@
 """Being added to a group, approved, upgraded with it and removed from it."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from telegram import Chat, ChatMember, ChatMemberUpdated, Message, User
+from telegram.error import BadRequest, ChatMigrated, Forbidden
 
 from fenlei import limits
 from fenlei.catalogue import Phrase, lines, paragraphs
+from fenlei.moderation import Action
 from fenlei.service.groups import Group, Status
-from fenlei.telegram.admins import Admin
+from fenlei.telegram.admins import Admin, rights_lacking
 from fenlei.telegram.delivery import calls
 from fenlei.telegram.delivery.calls import Call
+from fenlei.telegram.groups.trouble import RIGHTS_NOTICES
 from fenlei.telegram.replies import Button, button
 from fenlei.telegram.runtime import Feature, Runtime
 
-_GONE = (ChatMember.LEFT, ChatMember.BANNED)
-_RIGHTS_NOTICES = {"cannot-delete", "cannot-restrict", "cannot-mute", "cannot-react"}
+GONE = (ChatMember.LEFT, ChatMember.BANNED)
+
+_ADMINS_AGE_SECONDS = 10
 
 
 async def bot_membership_changed(runtime: Runtime, change: ChatMemberUpdated) -> list[Call]:
-    groups, chat, member = runtime.service.groups, change.chat, change.new_chat_member
+    chat, present = change.chat, change.new_chat_member.status not in GONE
+    arrived = present and change.old_chat_member.status in GONE
     runtime.admins.forget(chat.id)
     runtime.unreachable.pop(chat.id, None)
-    present = member.status not in _GONE
-    if chat.type == Chat.CHANNEL and present:
+    if chat.type == Chat.CHANNEL and arrived:
         voice = runtime.voice(runtime.language_of(change.from_user))
         return calls.send(change.from_user.id, voice.say(Phrase("channel-id", id=chat.id)))
     if chat.type not in (Chat.GROUP, Chat.SUPERGROUP):
         return []
-    group = await groups.get(chat.id)
-    if present and (group is None or not group.present):
-        return await admit(runtime, chat, change.from_user, member)
-    if group:
-        await groups.change(
-            group, lambda now: replace(now, present=present, told=now.told - _RIGHTS_NOTICES)
-        )
+    if arrived:
+        return await admit(runtime, chat, change.from_user)
+    if group := await runtime.service.groups.get(chat.id):
+        # With other rights, or on another visit, the same notices are news again.
+        told = group.told - RIGHTS_NOTICES if present else frozenset()
+        await runtime.service.groups.amend(group, present=present, told=told)
     return []
 
 
-async def admit(
-    runtime: Runtime, chat: Chat, adder: User | None = None, me: ChatMember | None = None
-) -> list[Call]:
+async def admit(runtime: Runtime, chat: Chat, adder: User | None) -> list[Call]:
     """Note a group that the bot finds itself in, and say once what happens next."""
-    groups, known = runtime.service.groups, await runtime.service.groups.get(chat.id)
-    by_owner = adder is not None and runtime.service.people.is_owner(adder.id)
-    vouched = by_owner or await _has_owner_as_admin(runtime, chat.id)
-    if not (known or vouched) and await groups.count_unapproved() >= limits.GUEST_GROUPS:
+    groups = runtime.service.groups
+    known = await groups.find(chat.id)
+    if known and known.chat_id != chat.id:  # A late word from before an upgrade.
         return []
-    language = runtime.language_of(adder) if adder else "en"
-    group = known or Group(chat.id, "", language=language)
-    if (vouched and group.status is Status.PENDING) or (
-        by_owner and group.status is Status.REVOKED
-    ):
+    if known is None and (former := await _upgraded_from(runtime, chat)):
+        await runtime.service.migrate(former.chat_id, chat.id)
+        return []
+    group = known or Group(chat.id, "", language=runtime.language_of(adder) if adder else "en")
+    group = replace(group, title=chat.title or "", present=True)
+    if await _is_vouched_for(runtime, group, adder):
         group = replace(group, status=Status.APPROVED, shared=True)
-    told = group.told - _RIGHTS_NOTICES
-    group = await groups.save(replace(group, title=chat.title or "", present=True, told=told))
-    if groups.serves(group):
-        is_admin = me and me.status == ChatMember.ADMINISTRATOR
-        return welcome(runtime, group, Admin.of(me) if is_admin else None) if me else []
-    if group.status is Status.REVOKED or not await groups.tell_once(group, "pending"):
+    elif known is None and await groups.count_unapproved() >= limits.GUEST_GROUPS:
         return []
-    return runtime.notice(group, Phrase("pending", id=chat.id)) + _ask_owners(runtime, group)
+    await groups.save(group)
+    if groups.serves(group):
+        return await _greet(runtime, group) if adder else []
+    return await _await_approval(runtime, group)
 
 
 async def reconsider(runtime: Runtime, group: Group) -> list[Call]:
     """Approve a waiting group if an owner has become one of its admins."""
-    if await _has_owner_as_admin(runtime, group.chat_id):
-        await runtime.service.groups.change(
-            group, lambda now: replace(now, status=Status.APPROVED, shared=True)
-        )
-    return []
+    if not await _is_vouched_for(runtime, group, None):
+        return []
+    group = await runtime.service.groups.amend(group, status=Status.APPROVED, shared=True)
+    return await _greet(runtime, group)
 
 
 async def retitle(runtime: Runtime, group: Group, title: str) -> list[Call]:
-    await runtime.service.groups.change(group, lambda now: replace(now, title=title))
+    await runtime.service.groups.amend(group, title=title)
     return []
 
 
@@ -88,11 +87,8 @@ def welcome(runtime: Runtime, group: Group, me: Admin | None) -> list[Call]:
     if Feature.MODERATION not in runtime.features:
         return []
     sees_all = me or runtime.bot.can_read_all_group_messages
-    state = lines(
-        Phrase("welcome-sees-all" if sees_all else "welcome-sees-commands"),
-        None if me and me.deletes else Phrase("welcome-cannot-delete"),
-        None if me and me.restricts else Phrase("welcome-cannot-restrict"),
-    )
+    sight = Phrase("welcome-sees-all" if sees_all else "welcome-sees-commands")
+    state = lines(sight, *rights_lacking(me, Action.BAN))
     return runtime.notice(group, paragraphs(Phrase("welcome"), state, Phrase("welcome-next")))
 
 
@@ -100,20 +96,49 @@ def approval_button(group: Group, status: Status, label: Phrase) -> Button:
     return button(label, "serve", 0, group.chat_id, status)
 
 
-async def _has_owner_as_admin(runtime: Runtime, chat_id: int) -> bool:
-    admins = await runtime.admins.of(chat_id, max_age_seconds=10)
-    return not runtime.service.people.owners().isdisjoint(admins)
+async def _upgraded_from(runtime: Runtime, chat: Chat) -> Group | None:
+    """The bot can hear of a new supergroup before it hears of the upgrade that made it."""
+    namesakes = [group for group in await runtime.service.groups.all() if group.title == chat.title]
+    for group in filter(Group.can_be_upgraded, namesakes):
+        try:
+            with suppress(BadRequest, Forbidden):
+                await runtime.bot.get_chat_administrators(group.chat_id)
+        except ChatMigrated as upgrade:
+            if upgrade.new_chat_id == chat.id:
+                return group
+    return None
 
 
-def _ask_owners(runtime: Runtime, group: Group) -> list[Call]:
+async def _is_vouched_for(runtime: Runtime, group: Group, adder: User | None) -> bool:
+    """Only an owner's own act overrides a revocation."""
+    owners = runtime.service.people.owners()
+    admins = await runtime.admins.of(group.chat_id, _ADMINS_AGE_SECONDS)
+    if adder and adder.id in owners:
+        return group.status is not Status.APPROVED
+    return group.status is Status.PENDING and not owners.isdisjoint(admins)
+
+
+async def _greet(runtime: Runtime, group: Group) -> list[Call]:
+    me = await runtime.admins.me(group.chat_id)
+    is_due = await runtime.service.groups.tell_once(group, "welcome")
+    return welcome(runtime, group, me) if is_due else []
+
+
+async def _await_approval(runtime: Runtime, group: Group) -> list[Call]:
+    if group.status is Status.REVOKED:
+        return []
+    if not await runtime.service.groups.tell_once(group, "pending"):
+        return []
+    asked = [_ask_owner(runtime, group, owner) for owner in runtime.service.people.owners()]
+    return [*runtime.notice(group, Phrase("pending", id=group.chat_id)), *asked]
+
+
+def _ask_owner(runtime: Runtime, group: Group, owner: int) -> Call:
     choices = [
         approval_button(group, Status.APPROVED, Phrase("button-approve")),
         approval_button(group, Status.REVOKED, Phrase("button-decline")),
     ]
-    asked = []
-    for owner in runtime.service.people.owners():
-        voice = runtime.voice(runtime.service.people.get(owner).language or "en")
-        text = voice.say(Phrase("approval-asked", group=group.title, id=group.chat_id))
-        [call] = calls.send(owner, text, keyboard=voice.keyboard([choices]))
-        asked.append(replace(call, digest=voice.say(Phrase("approvals-merged"))))
-    return asked
+    voice = runtime.voice(runtime.service.people.get(owner).language or "en")
+    text = voice.say(Phrase("approval-asked", group=group.title, id=group.chat_id))
+    [call] = calls.send(owner, text, keyboard=voice.keyboard([choices]))
+    return replace(call, digest=voice.say(Phrase("approvals-merged")))

@@ -1,20 +1,20 @@
 """A group's post on its way through findings and the policy to a case."""
 
 import logging
-from dataclasses import replace
 
 from cachetools import TTLCache
 
 from fenlei.classifier import Verdict
-from fenlei.moderation import Action, Case, Decision, Findings, Post, Reason, Sender, decide
+from fenlei.moderation import Case, Decision, Findings, Post, Reason, Rules, Sender, decide
+from fenlei.moderation.followup import reopens
 from fenlei.moderation.lists import compile_lists
-from fenlei.moderation.posts import is_substantial
+from fenlei.moderation.posts import Member, could_advertise
 from fenlei.naming import SPAM
 from fenlei.service.groups import Group
 from fenlei.telegram.admins import RECENT_SECONDS
 from fenlei.telegram.delivery import calls
 from fenlei.telegram.delivery.calls import Call
-from fenlei.telegram.groups.cards import send_cards
+from fenlei.telegram.groups.audience import Audience
 from fenlei.telegram.groups.enforcement import enforce
 from fenlei.telegram.runtime import Runtime
 
@@ -22,27 +22,40 @@ _log = logging.getLogger(__name__)
 
 _STRANGER = Sender()
 _NOTHING = Verdict(None, 0.0, {})
+_FLOODING = (Reason.FLOOD, Reason.REPEAT)
+_ONE_FLOOD_SECONDS = 60
+_NAME_SHOWN_SECONDS = 86_400
+_REMEMBERED = 10_000
 _TELLING_WORDS = 6
 
 
 class Screening:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
-        self._service = runtime.service
-        self._watch = runtime.service.cases.watch
-        self._names_shown: TTLCache[tuple[int, int, str], bool] = TTLCache(10_000, ttl=86_400)
+        self._service = service = runtime.service
+        self._watch = service.cases.watch
+        self._names_shown: TTLCache[Member, int] = TTLCache(
+            _REMEMBERED, _NAME_SHOWN_SECONDS, service.clock
+        )
+        # The case of each flood that is under way, and the rules that it was judged by.
+        self._floods: TTLCache[Member, tuple[int, Rules]] = TTLCache(
+            _REMEMBERED, _ONE_FLOOD_SECONDS, service.clock
+        )
 
     async def screen(self, group: Group, post: Post) -> list[Call]:
-        message_ids = self._watch.album(post)
-        findings = await self._find(group, post)
-        # Most posts end here, having touched neither the database nor Telegram.
-        if decide(findings, _STRANGER, group.rules) and (
-            decision := await self._decide(group, post, findings)
-        ):
-            return await self._open_case(group, post, decision, message_ids)
-        if findings.verdict.label != SPAM:
+        if post.edited:
+            self._watch.talk.withdraw(post)
+        findings, decision = await self._find(group, post), None
+        # Most posts pass here, and touch neither the database nor Telegram.
+        if decide(findings, _STRANGER, group.rules):
+            decision = await self._decide(group, post, findings)
+        if findings.verdict.label != SPAM and (decision is None or decision.is_topic_mark):
             self._watch.note_ordinary(post)
-        return await self._join_album(post, message_ids) if post.album_id else []
+        if decision:
+            return await self._act(group, post, decision)
+        if post.album_id:
+            return await self._join(post, await self._service.cases.about(post))
+        return []
 
     async def _find(self, group: Group, post: Post) -> Findings:
         rules, chat, text, blocked = group.rules, group.chat_id, post.text, None
@@ -50,16 +63,14 @@ class Screening:
             lists = compile_lists(rules.blocked, rules.allowed)
             text = lists.without_allowed(text)
             blocked = lists.blocked_entry(text, post.links)
-        name = post.sender_name
-        telling = is_substantial(name) and (chat, post.sender_id, name) not in self._names_shown
+        media_id, name = post.media_id, post.sender_name
+        judges_name = could_advertise(name) and self._names_shown.get(post.member) != hash(name)
         return Findings(
             verdict=await self._service.classify(text, chat) if text else _NOTHING,
-            name_verdict=await self._service.classify(name, chat) if telling else None,
+            name_verdict=await self._service.classify(name, chat) if judges_name else None,
             blocked=blocked,
-            excess=self._watch.excess(post, rules),
-            marked_media=bool(
-                post.media_id and await self._service.cases.is_marked(chat, post.media_id)
-            ),
+            excess=self._watch.floods.excess(post, rules),
+            marked_media=await self._service.cases.is_marked(chat, media_id) if media_id else False,
         )
 
     async def _decide(self, group: Group, post: Post, findings: Findings) -> Decision | None:
@@ -72,39 +83,52 @@ class Screening:
             _log.exception("The decision hook failed, so the post in chat %d stays", post.chat_id)
             return None
 
-    async def _open_case(
-        self, group: Group, post: Post, decision: Decision, message_ids: tuple[int, ...]
-    ) -> list[Call]:
-        self._watch.withdraw_talk(post)
-        now, earlier = self._service.now(), await self._service.cases.about(post)
-        case = Case.about(post, decision, await telling_words(self._runtime, post, decision), now)
-        if earlier and not _is_news(case, earlier):
-            return await self._join_album(post, message_ids)
-        case = replace(case, message_ids=message_ids)
-        case = earlier.reopened(case) if earlier else case
-        action = Action.OFF if decision.dry_run else decision.action
-        case = case.enforced(action, decision.mute_seconds, now + group.rules.strike_seconds)
-        case = await self._service.cases.save(case, replacing=earlier)
-        if decision.reason is Reason.NAME:
-            self._names_shown[post.chat_id, post.sender_id, post.sender_name] = True
-        self._runtime.events[action] += 1
-        cards = await send_cards(self._runtime, group, case)
-        return [*enforce(self._runtime, group, case, action), *cards]
+    async def _act(self, group: Group, post: Post, decision: Decision) -> list[Call]:
+        earlier = await self._service.cases.about(post)
+        if earlier and not reopens(post, decision, earlier):
+            return await self._join(post, earlier)
+        if decision.reason in _FLOODING and (flood := await self._flood_under_way(group, post)):
+            return await self._join(post, flood)
+        audience = await Audience.of(self._runtime, group)
+        case = await self._open(group, post, decision, earlier)
+        return [*enforce(self._runtime, group, case, decision.effect), *await audience.show(case)]
 
-    async def _join_album(self, post: Post, message_ids: tuple[int, ...]) -> list[Call]:
-        """An album's later items share the fate of the one that was flagged."""
-        case = await self._service.cases.about(post)
+    async def _open(
+        self, group: Group, post: Post, decision: Decision, earlier: Case | None
+    ) -> Case:
+        cases = self._service.cases
+        case = cases.draft(post, decision, await telling_words(self._runtime, post, decision))
+        case = earlier.reopened(case) if earlier else case
+        case = await cases.save(case.enforced(decision, group.rules, case.created), earlier)
+        if decision.reason is Reason.NAME:
+            self._names_shown[post.member] = hash(post.sender_name)
+        elif decision.reason in _FLOODING:
+            self._floods[post.member] = case.id, group.rules
+        self._runtime.events[decision.effect] += 1
+        return case
+
+    async def _flood_under_way(self, group: Group, post: Post) -> Case | None:
+        """A flood is one case and one strike, however many messages it has."""
+        case_id, rules = self._floods.get(post.member, (0, None))
+        case = await self._service.cases.get(case_id) if rules == group.rules else None
+        return case if case and (case.removed or not case.outcome) else None
+
+    async def _join(self, post: Post, case: Case | None) -> list[Call]:
+        """The later messages of an album or a flood share the fate of the one that was flagged."""
+        message_ids = self._watch.album(post)
         if case is None:
             return []
-        if not set(message_ids) <= set(case.message_ids):
-            joined = replace(case, message_ids=tuple(sorted({*case.message_ids, *message_ids})))
+        if (joined := case.joined(message_ids)) != case:
             await self._service.cases.save(joined, replacing=case)
         return [calls.delete(post.chat_id, post.message_id)] if case.removed else []
 
 
-async def sender_of(runtime: Runtime, post: Post) -> Sender:
-    admins = await runtime.admins.of(post.chat_id, RECENT_SECONDS)
-    is_admin = post.sender_id in admins or runtime.service.people.is_owner(post.sender_id)
+async def sender_of(runtime: Runtime, post: Post | Case) -> Sender:
+    if post.sender_id < 0:
+        is_admin = post.official or post.sender_id == await runtime.admins.channel(post.chat_id)
+    else:
+        admins = await runtime.admins.of(post.chat_id, RECENT_SECONDS)
+        is_admin = post.sender_id in admins or runtime.service.people.is_owner(post.sender_id)
     return await runtime.service.cases.sender(post, is_admin)
 
 
@@ -113,11 +137,4 @@ async def telling_words(runtime: Runtime, post: Post, decision: Decision) -> tup
         return ()
     text = post.sender_name if decision.reason is Reason.NAME else post.text
     explanation = await runtime.service.explain(text, post.chat_id, decision.category)
-    return tuple(words[:40] for words, _ in explanation.towards[:_TELLING_WORDS])
-
-
-def _is_news(case: Case, earlier: Case) -> bool:
-    """Whether an edit, or an album's next item, is worth another look."""
-    if earlier.outcome and not earlier.removed:
-        return case.evidence is None or earlier.flagged_text != case.flagged_text
-    return case.decision.action.severity > earlier.decision.action.severity
+    return tuple(words for words, _ in explanation.towards[:_TELLING_WORDS])

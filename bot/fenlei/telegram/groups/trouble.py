@@ -1,38 +1,44 @@
-"""Telling a group's admins, once, why Telegram refused a call and what to do about it."""
+"""What follows when Telegram refuses a call: another way for a card, or one word to the admins."""
 
-from telegram.error import Forbidden, TelegramError
+from telegram.error import TelegramError
 
 from fenlei.catalogue import Phrase
 from fenlei.telegram.delivery.calls import Call, Lane
-from fenlei.telegram.groups.cards import recipients, say_cases_wait
+from fenlei.telegram.groups.audience import Audience
 from fenlei.telegram.runtime import Runtime
+
+RIGHTS_NOTICES = frozenset({"cannot-delete", "cannot-restrict", "cannot-mute", "cannot-react"})
+
+_SIGNS_OF_NO_RIGHT = ("rights", "be deleted", "admin_required")
 
 
 async def explain_refusal(runtime: Runtime, call: Call, error: TelegramError) -> None:
-    groups = runtime.service.groups
-    if call.card_of is not None:
-        if isinstance(error, Forbidden) or "chat not found" in error.message.lower():
-            runtime.unreachable[call.chat_id] = True
-        group = await groups.get(call.card_of) if call.card_of else None
-        if group and not await recipients(runtime, group):
-            runtime.outbox.send(await say_cases_wait(runtime, group))
-        return
-    notice = _cure(call, error.message.lower())
-    if (
-        notice
-        and (group := await groups.get(call.chat_id))
-        and await groups.tell_once(group, notice)
-    ):
-        runtime.outbox.send(runtime.notice(group, Phrase(notice)))
+    if call.card_of:
+        await _redirect_card(runtime, call.chat_id, call.card_of)
+    elif notice := _cure(call, error.message.lower()):
+        group = await runtime.service.groups.get(call.chat_id)
+        if group and await runtime.service.groups.tell_once(group, notice):
+            runtime.outbox.send(runtime.notice(group, Phrase(notice)))
+
+
+async def _redirect_card(runtime: Runtime, chat_id: int, case_id: int) -> None:
+    """From the log chat to the admins, and from the last of those to a word in the group."""
+    runtime.unreachable[chat_id] = True
+    case = await runtime.service.cases.get(case_id)
+    if case and (group := await runtime.service.groups.get(case.chat_id)):
+        audience = await Audience.of(runtime, group)
+        if chat_id == group.log_chat or not audience.languages:
+            runtime.outbox.send(await audience.show(case))
 
 
 def _cure(call: Call, description: str) -> str | None:
-    if call.method == "set_message_reaction":
-        return "cannot-react" if "reaction_invalid" in description else None
-    if call.lane is not Lane.ENFORCEMENT:
-        return None
-    if "supergroup" in description:
-        return "cannot-mute" if call.method == "restrict_chat_member" else None
-    if not any(sign in description for sign in ("rights", "be deleted", "admin_required")):
-        return None
-    return "cannot-delete" if call.method.startswith("delete") else "cannot-restrict"
+    lacks_right = any(sign in description for sign in _SIGNS_OF_NO_RIGHT)
+    if call.method == "set_message_reaction" and "reaction_invalid" in description:
+        return "cannot-react"
+    if call.method == "restrict_chat_member" and "supergroup" in description:
+        return "cannot-mute"
+    if call.lane is Lane.DELETION and lacks_right:
+        return "cannot-delete"
+    if call.lane is Lane.SANCTION and lacks_right:
+        return "cannot-restrict"
+    return None
