@@ -11,7 +11,7 @@ from contextlib import (
 )
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
@@ -51,6 +51,12 @@ class Database:
         )
         self._turn = asyncio.Lock()
         self._units: dict[asyncio.Task[Any] | None, Unit] = {}
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
 
     @property
     def path(self) -> Path | None:
@@ -127,4 +133,6 @@ async def _empty_log(engine: AsyncEngine) -> None:
         try:
             await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
         finally:
-            await connection.exec_driver_sql(f"PRAGMA busy_timeout = {wait.scalar_one()}")
+            # A cancellation leaves the connection invalid, and must not be masked by using it.
+            if not connection.invalidated:
+                await connection.exec_driver_sql(f"PRAGMA busy_timeout = {wait.scalar_one()}")

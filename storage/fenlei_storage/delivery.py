@@ -19,6 +19,11 @@ async def claim(
     return result.rowcount == 1
 
 
+async def is_claimed(connection: AsyncConnection, bot_id: int, update_id: int, step: int) -> bool:
+    query = select(handled).filter_by(bot_id=bot_id, update_id=update_id, step=step)
+    return (await connection.execute(query)).first() is not None
+
+
 async def claimed(
     connection: AsyncConnection, bot_id: int, step: int, limit: int
 ) -> dict[int, int]:

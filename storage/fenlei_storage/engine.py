@@ -2,6 +2,7 @@
 
 import json
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, Table, event, make_url
@@ -9,6 +10,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 LOCK_WAIT_SECONDS = 5
+_CONNECT_SECONDS = 5
 
 _DRIVERS = {
     "sqlite": "sqlite+aiosqlite",
@@ -28,6 +30,10 @@ def async_url(plain: str) -> URL:
     url = make_url(plain)
     query = {"ssl" if name == "sslmode" else name: value for name, value in url.query.items()}
     return url.set(drivername=_DRIVERS[url.get_backend_name()], query=query)
+
+
+def file_url(path: Path) -> str:
+    return URL.create("sqlite", database=str(path)).render_as_string()
 
 
 def describe(plain: str) -> str:
@@ -66,8 +72,9 @@ def _postgresql_arguments() -> dict[str, Any]:
         "tcp_keepalives_idle": "5",
         "tcp_keepalives_interval": "2",
         "tcp_keepalives_count": "3",
+        "tcp_user_timeout": "30s",
     }
-    return {"timeout": LOCK_WAIT_SECONDS, "server_settings": settings}
+    return {"timeout": _CONNECT_SECONDS, "server_settings": settings}
 
 
 def _configure_sqlite(connection: Any, _record: object) -> None:

@@ -5,14 +5,15 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import NoReturn
 
-from sqlalchemy import func, select
+from sqlalchemy import func, select, text
 
 from fenlei_storage.database import Database
 from fenlei_storage.engine import is_sqlite
 
 _CHECK_SECONDS = 0.25
-# Shorter than the server's keepalive, so that a process which is cut off gives up first.
+# A holder that is cut off gives up well before the server takes the lock from it.
 _PATIENCE_SECONDS = 5
+_SILENCE_SECONDS = 15
 
 
 @asynccontextmanager
@@ -36,6 +37,7 @@ async def leadership(
             yield None
             return
         try:
+            await connection.execute(text(f"SET idle_session_timeout = '{_SILENCE_SECONDS}s'"))
             yield watch
         finally:
             # Closing the session frees the lock. In the pool, it would keep it.

@@ -7,7 +7,6 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from fenlei_storage.backup import back_up
 from fenlei_storage.database import Database
-from fenlei_storage.engine import is_sqlite
 from fenlei_storage.errors import NewerDatabase, as_unavailable
 
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -17,24 +16,32 @@ _MIGRATION_LOCK = 0x66656E6C6569_01
 
 async def migrate(database: Database, migrations: Path = MIGRATIONS) -> None:
     """Create or upgrade the schema. An older SQLite file is copied first."""
-    known = _revisions(migrations)
+    found, latest = await revision(database, migrations), revisions(migrations)[-1]
     if database.path:
         _create_privately(database.path)
-    async with database.read() as connection:
-        found = await _version(connection)
-        if found is not None and found not in known:
-            raise NewerDatabase(found)
-        if is_sqlite(connection):
+        async with database.read() as connection:
             await connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-    if found == known[-1]:
+    if found == latest:
         return
     if found and database.path:
-        await back_up(database, database.path.with_name(f"{database.path.name}.before-{known[-1]}"))
+        await back_up(database, database.path.with_name(f"{database.path.name}.before-{latest}"))
     async with database.transaction() as transaction:
         await transaction.connection.run_sync(_upgrade, migrations)
 
 
-def _revisions(migrations: Path) -> list[str]:
+async def revision(database: Database, migrations: Path = MIGRATIONS) -> str | None:
+    """The schema's revision, or None if there is no schema yet. Nothing is created or changed."""
+    with as_unavailable():
+        if database.path and not database.path.exists():
+            return None
+    async with database.read() as connection:
+        found = await _version(connection)
+    if found is not None and found not in revisions(migrations):
+        raise NewerDatabase(found)
+    return found
+
+
+def revisions(migrations: Path = MIGRATIONS) -> list[str]:
     # Files are named after their revisions, so that an up-to-date start need not import Alembic.
     return sorted(file.name.split("_")[0] for file in migrations.glob("versions/[0-9]*.py"))
 
