@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import time
 from weakref import WeakValueDictionary
 
@@ -12,7 +13,7 @@ from telegram.error import RetryAfter
 from fenlei.catalogue import Phrase
 from fenlei.service.upkeep import back_off
 from fenlei.telegram import conversation
-from fenlei.telegram.delivery.once import Step
+from fenlei.telegram.delivery.once import Step, answered_after_all
 from fenlei.telegram.delivery.outbox import is_passing, retry_seconds
 from fenlei.telegram.replies import Reply
 from fenlei.telegram.router import Router
@@ -27,6 +28,7 @@ _REPEAT_SECONDS = retention.HANDLED_DAYS * retention.DAY_SECONDS
 
 class Dispatcher:
     def __init__(self, runtime: Runtime, patience_seconds: float) -> None:
+        self.stalled = 0  # Updates that wait for the database or Telegram to come back.
         self._runtime = runtime
         self._patience_seconds = patience_seconds
         self._router = Router(runtime)
@@ -51,26 +53,38 @@ class Dispatcher:
             runtime.events["update"] += 1
 
     async def _persevere(self, update: Update) -> None:
-        give_up, told = time.monotonic() + self._patience_seconds, False
-        for pause in back_off(longest_seconds=5):
+        try:
+            return await self._router.route(update)
+        except Exception as error:
+            fault = error
+        self.stalled += 1
+        try:
+            await self._retry(update, fault)
+        finally:
+            self.stalled -= 1
+
+    async def _retry(self, update: Update, fault: Exception) -> None:
+        give_up, in_doubt = time.monotonic() + self._patience_seconds, False
+        pauses = back_off(longest_seconds=5)
+        while isinstance(fault, Unavailable) or is_passing(fault):
+            cause = "database" if isinstance(fault, Unavailable) else "telegram"
+            pause = retry_seconds(fault) if isinstance(fault, RetryAfter) else next(pauses)
+            if time.monotonic() + pause > give_up:
+                _log.error("Gave up on update %d: %s", update.update_id, fault)
+                return self._tell(update, Phrase(f"gave-up-{cause}"))
+            _log.warning("Update %d waits (%s: %s)", update.update_id, cause, fault)
+            if cause == "database" and not in_doubt and give_up == math.inf:
+                self._tell(update, Phrase("waiting-for-database"))
+            in_doubt |= cause == "database"
+            await asyncio.sleep(pause)
             try:
-                return await self._router.route(update)
+                if not (in_doubt and await answered_after_all(self._runtime, update.update_id)):
+                    await self._router.route(update)
+                return None
             except Exception as error:
-                if not (isinstance(error, Unavailable) or is_passing(error)):
-                    _log.exception("Skipped update %d", update.update_id)
-                    return self._tell(update, Phrase("update-failed"))
-                cause = "database" if isinstance(error, Unavailable) else "telegram"
-                if time.monotonic() + pause > give_up:
-                    _log.error("Gave up on update %d: %s", update.update_id, error)
-                    return self._tell(update, Phrase(f"gave-up-{cause}"))
-                _log.warning("Update %d waits for the %s: %s", update.update_id, cause, error)
-                if cause == "database" and not told and give_up == float("inf"):
-                    told = True
-                    self._tell(update, Phrase("waiting-for-database"))
-                await asyncio.sleep(
-                    retry_seconds(error) if isinstance(error, RetryAfter) else pause
-                )
-        return None
+                fault = error
+        _log.error("Skipped update %d", update.update_id, exc_info=fault)
+        return self._tell(update, Phrase("update-failed"))
 
     def _tell(self, update: Update, phrase: Phrase) -> None:
         """Only someone who asked for something is told that it failed."""

@@ -20,6 +20,7 @@ from fenlei.telegram.dispatcher import Dispatcher
 from fenlei.telegram.groups.trouble import explain_refusal
 from fenlei.telegram.menus import general_menus
 from fenlei.telegram.runtime import DecisionHook, Feature, Runtime
+from fenlei.telegram.tasks import cancel_all
 from fenlei_storage import SHARED, Unavailable
 
 _log = logging.getLogger(__name__)
@@ -55,7 +56,7 @@ class Session:
         runtime, service = self.runtime, self.runtime.service
         await service.open()
         await service.upkeep.expire()  # A first write, which finds out if none is possible.
-        await self._load_vectors()
+        await try_vectors(service)
         await self._invite_owner()
         await self.dispatcher.recall()
         await runtime.outbox.resume()
@@ -77,10 +78,7 @@ class Session:
         """What is not done within the grace stays stored for the next start."""
         with suppress(TimeoutError):
             await asyncio.wait_for(self.idle(), grace_seconds)
-        while tasks := [task for task in (*self._busy(), *self._chores) if not task.done()]:
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks, timeout=1)
+        await cancel_all(lambda: [*self._busy(), *self._chores])
         if grace_seconds:
             with suppress(Unavailable):
                 await self._calls.flush()
@@ -88,12 +86,6 @@ class Session:
 
     def _busy(self) -> list[asyncio.Task[None]]:
         return [*self.runtime.outbox.tasks, *self.runtime.jobs.tasks]
-
-    async def _load_vectors(self) -> None:
-        try:
-            await self.runtime.service.load_vectors()
-        except Refusal as refusal:
-            _log.error("%s Until then, words alone decide.", refusal)
 
     async def _invite_owner(self) -> None:
         service = self.runtime.service
@@ -108,3 +100,11 @@ class Session:
         with suppress(Unavailable):
             loaded = await self.runtime.service.layers.get(SHARED)
             await asyncio.to_thread(loaded.layer.segmenter.warm)
+
+
+async def try_vectors(service: Service) -> None:
+    """A model that cannot be loaded does not keep a bot from running."""
+    try:
+        await service.load_vectors()
+    except Refusal as refusal:
+        _log.error("%s Until then, words alone decide.", refusal)

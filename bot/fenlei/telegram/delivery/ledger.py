@@ -2,10 +2,13 @@
 
 import asyncio
 from collections.abc import Callable, Iterable
+from itertools import islice
 from typing import Any, NoReturn
 
 from fenlei.service.upkeep import repeat
 from fenlei_storage import Database, delivery
+
+_SETTLED_AT_ONCE = 10_000
 
 
 class Repeat(Exception):
@@ -47,7 +50,7 @@ class Ledger:
             self._due.set()
 
     async def flush(self) -> None:
-        if done := set(self._done):
+        if done := set(islice(self._done, _SETTLED_AT_ONCE)):
             async with self._database.transaction() as transaction:
                 await delivery.settle(transaction.connection, done)
             self._done -= done

@@ -34,9 +34,20 @@ async def once(
             else:
                 runtime.outbox.send(calls)
     except Repeat:
-        # The commit may be one whose answer was lost, and which memory therefore never saw.
-        await runtime.service.refresh()
-        await runtime.outbox.resume()
-        await runtime.jobs.resume(runtime)
+        await _catch_up(runtime)
         return []
     return calls
+
+
+async def answered_after_all(runtime: Runtime, update_id: int) -> bool:
+    """Whether a commit that seemed to fail went through, and only its answer was lost."""
+    await _catch_up(runtime)
+    async with runtime.service.database.read() as connection:
+        return await delivery.is_claimed(connection, runtime.bot.id, update_id, int(Step.ANSWER))
+
+
+async def _catch_up(runtime: Runtime) -> None:
+    """Take up whatever was committed without memory hearing of it."""
+    await runtime.service.refresh()
+    await runtime.outbox.resume()
+    await runtime.jobs.resume(runtime)
