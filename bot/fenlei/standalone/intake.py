@@ -4,12 +4,14 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from telegram import Update
 
 from fenlei.plugin import Fenlei
 from fenlei.telegram.hosting import AnyApplication
+from fenlei.telegram.tasks import cancel_all
 
 _log = logging.getLogger(__name__)
 
@@ -20,20 +22,29 @@ class Intake:
         self._plugin = plugin
         self._queues: dict[int, deque[Update]] = {}
         self._workers: dict[int, asyncio.Task[None]] = {}
+        self._awaited: dict[int, asyncio.Future[None]] = {}
         self.unfinished: set[int] = set()
 
-    def take(self, batch: Sequence[dict[str, Any]]) -> set[asyncio.Task[None]]:
+    def take(self, batch: Sequence[dict[str, Any]]) -> None:
         """Start on the updates. Each leaves `unfinished` once its effects are committed."""
         fresh = (raw for raw in batch if raw["update_id"] not in self.unfinished)
         updates = list(filter(None, map(self._parse, fresh)))
-        self._plugin.expect(updates)
+        with suppress(Exception):  # An update that cannot be read fails again in its own turn.
+            self._plugin.expect(updates)
         lanes = _lanes(updates)
         for update, lane in zip(updates, lanes, strict=True):
             self.unfinished.add(update.update_id)
             self._queues.setdefault(lane, deque()).append(update)
             if lane not in self._workers:
                 self._workers[lane] = asyncio.create_task(self._work(lane))
-        return {self._workers[lane] for lane in lanes}
+
+    async def see_through(self, raw: dict[str, Any], timeout_seconds: float) -> bool:
+        """Take one update, or join it if it is in hand. Says whether it may be confirmed."""
+        self.take([raw])
+        if (update_id := raw["update_id"]) in self.unfinished:
+            ending = self._awaited.setdefault(update_id, asyncio.Future())
+            await asyncio.wait([ending], timeout=timeout_seconds)
+        return update_id not in self.unfinished
 
     async def wait(self, timeout_seconds: float) -> None:
         if self._workers:
@@ -41,10 +52,9 @@ class Intake:
 
     async def abandon(self) -> None:
         """What is unfinished was never confirmed, so Telegram will deliver it again."""
-        while workers := [worker for worker in self._workers.values() if not worker.done()]:
-            for worker in workers:
-                worker.cancel()
-            await asyncio.wait(workers, timeout=1)
+        await cancel_all(self._workers.values)
+        for update_id in list(self._awaited):
+            self._awaited.pop(update_id).set_result(None)
 
     def _parse(self, raw: dict[str, Any]) -> Update | None:
         try:
@@ -63,7 +73,9 @@ class Intake:
         queue = self._queues[lane]
         while queue:
             await self._application.process_update(queue[0])
-            self.unfinished.discard(queue.popleft().update_id)
+            self.unfinished.discard(update_id := queue.popleft().update_id)
+            if update_id in self._awaited:
+                self._awaited.pop(update_id).set_result(None)
         del self._queues[lane], self._workers[lane]
 
 

@@ -17,7 +17,8 @@ class _Redacting(logging.Formatter):
 
 def configure_logging(settings: Settings, level: str | None = None) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(_Redacting(settings.token))
+    # Only the token's secret half, since a URL can spell the colon in another way.
+    handler.setFormatter(_Redacting(settings.token and settings.token.partition(":")[2]))
     # Below warnings, the libraries log the token and the text of messages.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("fenlei").setLevel(level or settings.log_level)

@@ -23,10 +23,13 @@ _log = logging.getLogger(__name__)
 _POLL_SECONDS = 25
 # A slow chat holds the others up for no longer than this.
 _BATCH_SECONDS = 0.1
+# While an update is unconfirmed, Telegram answers every poll at once.
+_STALLED_SECONDS = 1
 
 
 class Polling:
     def __init__(self, bot: Bot, intake: Intake) -> None:
+        self.failing = False
         self._bot = bot
         self._intake = intake
         self._taken: list[int] = []  # The ids of the last batch, none of them confirmed.
@@ -37,16 +40,19 @@ class Polling:
         while True:
             try:
                 has_webhook = has_webhook and not await self._bot.delete_webhook()
-                batch = await self._fetch(_POLL_SECONDS)
+                # After a failure, a poll that does not wait shows at once that it is over.
+                batch = await self._fetch(0 if self.failing else _POLL_SECONDS)
             except (InvalidToken, EndPointNotFound):
                 raise Refusal("token-rejected") from None
             except TelegramError as error:
+                self.failing = True
                 await asyncio.sleep(_complain(error) or next(pauses))
                 continue
+            self.failing = False
             pauses, taken = back_off(), set(self._taken)
-            self._intake.take([raw for raw in batch if raw["update_id"] not in taken])
+            self._intake.take(fresh := [raw for raw in batch if raw["update_id"] not in taken])
             self._taken = [raw["update_id"] for raw in batch]
-            await self._intake.wait(_BATCH_SECONDS)
+            await self._intake.wait(_BATCH_SECONDS if fresh else _STALLED_SECONDS)
 
     async def confirm(self) -> None:
         """Tell Telegram what is done, on the way out."""
