@@ -83,4 +83,4 @@ def _notice(runtime: Runtime, group: Group, case: Case, phrase: Phrase) -> Call:
 
 def _restored(evidence: Evidence) -> Phrase:
     pieces = (Phrase("quoted", text=piece) for piece in _QUOTE_PIECE.findall(evidence.text))
-    return lines(Phrase("restored", name=evidence.sender_name), *pieces)
+    return lines(Phrase("post-restored", name=evidence.sender_name), *pieces)
