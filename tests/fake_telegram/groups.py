@@ -86,6 +86,12 @@ class Group:
     async def promote(self, person, rights=MODERATOR, anonymous=False):
         return await self._change(members.administrator(person.user, rights, anonymous))
 
+    async def appoint(self, rights=MODERATOR, **traits):
+        """A new admin, who has started the bot, and whom the bot hears of."""
+        admin = self.new_member("New admin", started=True, **traits)
+        await self.promote(admin, rights)
+        return admin
+
     async def demote(self, person):
         return await self._change(members.ordinary(person.user))
 

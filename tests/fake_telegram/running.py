@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from datetime import timedelta
 
 from .groups import Group
 from .members import MODERATOR
@@ -48,6 +49,11 @@ class RunningBot:
         group.welcome = await group.add_bot(adder, rights)
         return group
 
+    def skip(self, **time):
+        """Let time pass, for Telegram and the running bot alike."""
+        earlier, seconds = self.telegram.clock, timedelta(**time).total_seconds()
+        self.telegram.clock = lambda: earlier() + seconds
+
     async def start(self, **changed_settings):
         self.settings |= changed_settings
         self._stopping.clear()
@@ -74,7 +80,9 @@ class RunningBot:
         from fenlei.settings import Settings
         from fenlei.standalone import Standalone
 
-        async with Standalone(Settings(_env_file=None, **self.settings)) as self.standalone:
+        self.standalone = Standalone(Settings(_env_file=None, **self.settings))
+        self.service.clock = lambda: self.telegram.clock()
+        async with self.standalone:
             self.telegram.idle = self.plugin.idle
             started.set_result(None)
             await self._stopping.wait()
