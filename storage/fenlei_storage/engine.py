@@ -73,6 +73,7 @@ def _postgresql_arguments() -> dict[str, Any]:
         "tcp_keepalives_interval": "2",
         "tcp_keepalives_count": "3",
         "tcp_user_timeout": "30s",
+        "idle_in_transaction_session_timeout": "120s",  # And a frozen process, for ever.
     }
     return {"timeout": _CONNECT_SECONDS, "server_settings": settings}
 
