@@ -1,5 +1,6 @@
 """Bringing a database to this release's schema."""
 
+import os
 from pathlib import Path
 
 from sqlalchemy import Connection, func, inspect, select, text
@@ -7,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from fenlei_storage.backup import back_up
 from fenlei_storage.database import Database
-from fenlei_storage.errors import NewerDatabase, as_unavailable
+from fenlei_storage.errors import NewerDatabase, Unavailable, as_unavailable
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
@@ -34,6 +35,9 @@ async def revision(database: Database, migrations: Path = MIGRATIONS) -> str | N
     with as_unavailable():
         if database.path and not database.path.exists():
             return None
+        # When it cannot open a file, aiosqlite leaves a thread behind that prints a traceback.
+        if database.path and not (database.path.is_file() and os.access(database.path, os.R_OK)):
+            raise Unavailable("it is not a file that can be read")
     async with database.read() as connection:
         found = await _version(connection)
     if found is not None and found not in revisions(migrations):
