@@ -112,7 +112,8 @@ class Updates:
         if offset < 0:
             offset += self.next_id
         if offset:
-            del self._repeats[: self._repeats_served]
+            served = self._repeats[: self._repeats_served]
+            self._repeats[: len(served)] = [each for each in served if each["update_id"] >= offset]
             self._repeats_served = 0
         # An offset far ahead of the queue is ignored, which is how ids can start again lower.
         if offset <= self.next_id + 10:

@@ -123,6 +123,14 @@ async def test_repeated_update_takes_effect_once(either, owner, restarts):
     assert await either.examples() == [APPLE]
 
 
+async def test_refused_undo_stays_refused_when_it_is_repeated(bot, owner):
+    refused = await owner.says("/undo")
+    await owner.says("/teach fruit apple")
+    await bot.restart()
+    await refused.repeated()
+    assert await bot.examples() == [APPLE]
+
+
 @pytest.mark.parametrize("message", ["nonsense", {"message_id": 1}, {"chat": {"id": "x"}}])
 async def test_unparsable_update_is_logged_and_skipped(either, telegram, owner, message):
     errors = either.expect_errors()

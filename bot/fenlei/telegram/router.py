@@ -111,7 +111,7 @@ class Router:
             if await self._throttle.admits(request):
                 await answer(partial(conversation.run, request, route))
         except Refusal as refusal:
-            self._runtime.outbox.send(conversation.say(request, Reply(refusal.phrase)))
+            await answer(partial(_refuse, request, refusal))
         except Unidentified:
             await answer(partial(conversation.ask_who, request))
 
@@ -135,3 +135,12 @@ class Router:
                 await once(self._runtime, update_id, Step.ADMIT, work)
         elif old.status in admission.GONE:
             self._standing.start_afresh((chat_id, new.user.id), int(change.date.timestamp()))
+
+
+async def _refuse(request: Request, refusal: Refusal) -> list[Call]:
+    if await seems_teacher(request):
+        # Any write marks the update as answered. Repeated after a crash, an /undo that found
+        # nothing would find the teaching that came after it.
+        async with request.service.database.write():
+            pass
+    return conversation.say(request, Reply(refusal.phrase))
