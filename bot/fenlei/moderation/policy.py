@@ -64,6 +64,7 @@ class Decision:
     confidence: float | None = None
     mute_seconds: int = MUTE_SECONDS
     blocked: str | None = None
+    copy: bool = False  # The label is that of a taught example which the text repeats.
     doubt: Doubt | None = None
     dry_run: bool = False
 
@@ -125,8 +126,8 @@ def _by_label(verdict: Verdict, rules: Rules) -> Decision | None:
     sure = verdict.confidence >= rule.threshold
     if not sure and not (rule.action.punishes and verdict.confidence >= LIKELY):
         return None
-    decision = _by_rule(rule, Reason.LABEL)
-    decision = replace(decision, category=verdict.label, confidence=verdict.confidence)
+    decision = Decision(rule.action, Reason.LABEL, verdict.label, verdict.confidence)
+    decision = replace(decision, mute_seconds=rule.mute_seconds, copy=verdict.copy)
     if rule.action.punishes and not (verdict.copy or verdict.seasoned):
         return _held(decision, Doubt.UNSEASONED)
     return decision if sure else _held(decision, Doubt.UNSURE)

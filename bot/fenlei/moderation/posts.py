@@ -55,9 +55,9 @@ def could_advertise(name: str) -> bool:
     >>> [could_advertise(name) for name in ("Alexandra Green", "张三丰", "代开发票")]
     [False, False, True]
     """
-    if name.isascii():
-        return len(name) >= 18 and is_substantial(name)
-    return is_learnable(name)
+    if len(name) >= 18 and is_substantial(name):
+        return True
+    return not name.isascii() and len(_SYLLABLE.findall(name)) >= 4
 
 
 def _weight(text: str) -> int:

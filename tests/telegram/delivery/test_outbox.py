@@ -88,6 +88,19 @@ async def test_the_bot_keeps_within_the_sending_limits(bot, telegram, group):
     assert [call for call in telegram.refused if call.status == 429] == []
 
 
+async def test_deletions_that_wait_go_in_one_call(telegram, group):
+    await group.admin.says("/rule spam delete")
+    held = telegram.fail("deleteMessage", "hang")
+    burst(group, 1)
+    await telegram.until(lambda: held.hits)
+    posts = burst(group, 10)
+    await telegram.until(lambda: not telegram.updates.unconfirmed)
+    held.release()
+    await telegram.settle()
+    [call] = telegram.called("deleteMessages")
+    assert call.parameters["message_ids"] == [post.message.id for post in posts]
+
+
 @pytest.mark.parametrize("fault", [500, "drop", 429])
 async def test_a_passing_fault_is_outlasted(telegram, group, fault):
     await group.admin.says("/rule spam delete")

@@ -116,6 +116,14 @@ async def test_undoing_a_reaction_takes_it_off(group, moderate):
     assert post.reaction is None
 
 
+@pytest.mark.parametrize("label", ["Not spam", "Undo", "Confirm: delete"])
+async def test_a_tag_goes_when_it_was_wrong_or_its_post_does(group, moderate, label):
+    await moderate(group, "spam tag")
+    post = await group.member.says(AD)
+    await group.admin.presses(group.admin.inbox[-1], label)
+    assert post.reply.deleted
+
+
 async def test_a_confirmed_case_can_still_be_corrected(reviewing):
     await reviewing.member.says(AD)
     card = reviewing.admin.inbox[-1]
@@ -194,7 +202,7 @@ async def test_with_no_admin_in_reach_cases_wait_and_the_group_is_told_once(revi
 
     await reviewing.admin.private.says("/start")
     [log] = (await reviewing.admin.says("/log")).sent
-    assert log.text.count("Waiting") == 3
+    assert log.text.count("Needs review") == 3
     card = await reviewing.admin.presses(log, "№1")
     await reviewing.admin.presses(card, "Confirm")
     assert posts[0].deleted
@@ -205,7 +213,7 @@ async def test_the_log_says_who_or_what_decided_and_why(deleting):
     await deleting.admin.says("/remove", reply_to=await deleting.member.says(HARMLESS))
     answer = await deleting.admin.says("/log")
     assert answer.replies == []
-    for part in ("my label", "an admin's command", "Removed by Admin"):
+    for part in ("repeats a taught example", "an admin's command", "Removed by Admin"):
         assert part in answer.elsewhere[-1].text
 
 

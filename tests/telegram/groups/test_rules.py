@@ -186,6 +186,7 @@ async def test_every_link_can_be_blocked_but_the_allowed_ones(group):
     assert not (await group.member.says("See https://docs.example.org/start")).deleted
     assert not (await group.member.says("See https://t.me/our_channel/12")).deleted
     assert (await group.member.says("See https://t.me/their_channel")).deleted
+    assert "not on the allow list" in group.admin.inbox[-1].text
     assert not (await group.admin.says("See https://t.me/their_channel")).deleted
 
 

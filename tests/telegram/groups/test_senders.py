@@ -142,6 +142,14 @@ async def test_a_name_that_advertises_goes_to_review_once(banning):
     assert second.sent == []
 
 
+async def test_a_name_is_judged_again_when_it_changes(bot, group):
+    await bot.service.teach("spam", "代开发票", group.id)
+    member = group.new_member("爱爬山的小林")
+    assert (await member.says("hello")).sent == []
+    member.user["first_name"] = "代开发票"
+    assert "name" in (await member.says("hello")).sent[-1].text
+
+
 async def test_correcting_a_name_teaches_the_name(banning):
     await banning.new_member(AD).says("hello")
     await banning.admin.presses(banning.admin.inbox[-1], "Not spam")

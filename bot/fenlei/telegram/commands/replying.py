@@ -47,11 +47,13 @@ async def ham(request: Request) -> Reply:
     sanctioned = [case for case in history if case.sanction]
     if sanctioned and request.is_anonymous:
         request.need_restrict_right()
-    ruling = await _clear(request, post)
-    if sanctioned and request.restricts:
-        lifts = await _lift(request, [case for case in sanctioned if case.key != post.key])
-        return _followed_by(ruling, Phrase("ham-lifted"), lifts)
-    return _followed_by(ruling, Phrase("restrict-right-needed"), []) if sanctioned else ruling
+    learned, calls = await _clear(request, post)
+    if not sanctioned:
+        return Reply(learned, calls=calls)
+    if not request.restricts:
+        return Reply(lines(learned, Phrase("restrict-right-needed")), calls=calls)
+    calls += await _lift(request, [case for case in sanctioned if case.key != post.key])
+    return Reply(lines(learned, Phrase("ham-lifted")), calls=calls)
 
 
 @command("trust", Access.ADMINS, Feature.MODERATION)
@@ -104,27 +106,23 @@ async def _commanded(
     return case, earlier
 
 
-async def _clear(request: Request, post: Post) -> Reply:
+async def _clear(request: Request, post: Post) -> tuple[Phrase, list[Call]]:
     """Teach a post as ordinary talk, and overturn its case if it has one."""
     service, learned = request.service, Phrase("ham-learned" if post.text else "ham-no-text")
     if case := await service.cases.about(post):
         ruling = await rulings.overturn(request, case, HAM, post.text)
-        return Reply(ruling.not_learned or learned, calls=ruling.calls)
+        return ruling.not_learned or learned, ruling.calls
     if post.text:
         await service.teach(HAM, post.text, request.layer, author=request.author)
     if post.media_id:
         await service.cases.set_marked(request.layer, post.media_id, False)
-    return Reply(learned)
+    return learned, []
 
 
 async def _lift(request: Request, sanctioned: list[Case]) -> list[Call]:
     for case in sanctioned:
         await request.service.cases.save(case.lifted(), replacing=case)
     return [call for case in sanctioned for call in enforcement.lift(case)]
-
-
-def _followed_by(reply: Reply, phrase: Phrase, calls: list[Call]) -> Reply:
-    return Reply(lines(reply.phrase, phrase), calls=[*reply.calls, *calls])
 
 
 async def _reported(request: Request, post: Post) -> Case:

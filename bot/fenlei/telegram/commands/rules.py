@@ -7,6 +7,7 @@ from fenlei.catalogue import Phrase, Refusal, excerpt, lines, paragraphs
 from fenlei.classifier.verdict import SEASONING_EXAMPLES
 from fenlei.moderation import BLOCKLIST, Action, FloodLimit, Rules, is_category
 from fenlei.moderation.floods import MOST_COUNTED
+from fenlei.moderation.lists import ANY_LINK
 from fenlei.naming import category_name
 from fenlei.service.groups import Group
 from fenlei.telegram import wording
@@ -94,7 +95,8 @@ async def block(request: Request) -> Reply:
     caveats = await rule_caveats(request, BLOCKLIST, rule.action)
     await change_rules(request, lambda rules: rules.with_blocked(entries))
     action = wording.action(rule.action, rule.mute_seconds)
-    return Reply(lines(Phrase("blocked", entries=_echo(entries), action=action), *caveats))
+    links = Phrase("blocked-links") if ANY_LINK in entries else None
+    return Reply(lines(Phrase("blocked", entries=_echo(entries), action=action), links, *caveats))
 
 
 @command("allow", Access.ADMINS, Feature.MODERATION)

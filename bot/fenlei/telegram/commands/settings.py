@@ -91,8 +91,8 @@ async def rule_page(request: Request) -> Reply:
     if position:
         await change_rules(request, lambda rules: rules.with_rule(name, rule))
     keys = [
-        button(_rule_label(choice, rule), "rule", request.layer, mark, position)
-        for position, choice in enumerate(_RULE_CHOICES)
+        button(_rule_label(choice, rule), "rule", request.layer, mark, index)
+        for index, choice in enumerate(_RULE_CHOICES)
         if _applies(choice, name, rule)
     ]
     return Reply(lines(wording.rule(name, rule), *caveats), [*in_rows(keys, 4), _back(request)])

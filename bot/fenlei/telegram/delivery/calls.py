@@ -39,6 +39,7 @@ class Call:
     # Where several calls with one digest are waiting, it is sent in their place.
     digest: str | None = None
     card_of: int | None = None  # The case that this call shows.
+    notice_of: int | None = None  # The case that it announces in the group.
     if_made: "Call | None" = None
     if_refused: "Call | None" = None
 

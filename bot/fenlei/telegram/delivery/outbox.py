@@ -10,7 +10,8 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from telegram import Bot, ChatMember
+from cachetools import TTLCache
+from telegram import Bot, ChatMember, Message
 from telegram.error import BadRequest, ChatMigrated, NetworkError, RetryAfter, TelegramError
 
 from fenlei.service import codec
@@ -24,6 +25,8 @@ _log = logging.getLogger(__name__)
 
 _CAPACITY = 10_000
 _CONNECTIONS_PER_LANE = 8
+_NOTICES_KEPT = 2_000
+_NOTICE_KEPT_SECONDS = 47 * 3600
 _TRYING_SECONDS = 86_400
 
 
@@ -42,6 +45,8 @@ class Outbox:
         self.outcomes: Counter[str] = Counter()
         self.waiting = 0
         self.on_refused: Callable[[Call, TelegramError], Awaitable[None]] | None = None
+        # By case, the message that announced it, for as long as that can surely be deleted.
+        self.notices: TTLCache[int, Message] = TTLCache(_NOTICES_KEPT, _NOTICE_KEPT_SECONDS, now)
         self._bot = bot
         self._ledger = ledger
         self._now = now
@@ -112,6 +117,8 @@ class Outbox:
                 await self._carry_out(entry.call, [entry])
             return
         self._finish(entries, outcome, result)
+        if result and call.notice_of:
+            self.notices[call.notice_of] = result
         if result and call.if_made:
             self.send([call.if_made])
 
@@ -135,8 +142,8 @@ class Outbox:
         return "dropped", None
 
     async def _attempt(self, call: Call) -> Any:
-        if self._pacer and call.lane is Lane.NOTICE:
-            self._pacer.note_sent(call.chat_id)
+        if self._pacer:
+            self._pacer.note_made(call)
         async with self._connections[call.lane]:
             if await self._would_unban(call):
                 return None
@@ -157,8 +164,8 @@ class Outbox:
             await self.on_refused(call, error)
 
     async def _wait_turn(self, call: Call) -> None:
-        if self._pacer and call.lane is Lane.NOTICE:
-            await self._pacer.wait_turn(call.chat_id)
+        if self._pacer:
+            await self._pacer.wait_turn(call)
 
     def _is_stale(self, call: Call) -> bool:
         return call.expires is not None and call.expires < self._now()

@@ -7,6 +7,8 @@ from collections.abc import Callable, Hashable
 
 from cachetools import LRUCache
 
+from fenlei.telegram.delivery.calls import Call, Lane
+
 
 class Window:
     """At most so many events within so many seconds, for each key."""
@@ -40,16 +42,24 @@ class Pacer:
         self._groups = Window(20, 61)
         self._overall = Window(3, 0.11)
         self._queue = asyncio.Lock()
+        # No limit of Telegram's. A short pause lets a burst's deletions gather into a few calls.
+        self._deletions = Window(2, 0.4)
 
-    async def wait_turn(self, chat_id: int) -> None:
+    async def wait_turn(self, call: Call) -> None:
         """A chat's messages go one at a time, so only the overall limit needs a queue."""
-        seconds = max(self._chats.wait_seconds(chat_id), self._groups.wait_seconds(chat_id))
-        await asyncio.sleep(seconds)
-        async with self._queue:
-            await asyncio.sleep(self._overall.wait_seconds(None))
+        if call.lane is Lane.DELETION:
+            await asyncio.sleep(self._deletions.wait_seconds(call.chat_id))
+        elif call.lane is Lane.NOTICE:
+            windows = self._chats, self._groups
+            await asyncio.sleep(max(window.wait_seconds(call.chat_id) for window in windows))
+            async with self._queue:
+                await asyncio.sleep(self._overall.wait_seconds(None))
 
-    def note_sent(self, chat_id: int) -> None:
-        self._overall.note(None)
-        self._chats.note(chat_id)
-        if chat_id < 0:
-            self._groups.note(chat_id)
+    def note_made(self, call: Call) -> None:
+        if call.lane is Lane.DELETION:
+            self._deletions.note(call.chat_id)
+        elif call.lane is Lane.NOTICE:
+            self._overall.note(None)
+            self._chats.note(call.chat_id)
+            if call.chat_id < 0:
+                self._groups.note(call.chat_id)

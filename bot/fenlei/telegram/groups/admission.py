@@ -50,13 +50,15 @@ async def admit(runtime: Runtime, chat: Chat, adder: User | None) -> list[Call]:
     if known is None and (former := await _upgraded_from(runtime, chat)):
         await runtime.service.migrate(former.chat_id, chat.id)
         return []
-    group = known or Group(chat.id, "", language=runtime.language_of(adder) if adder else "en")
-    group = replace(group, title=chat.title or "", present=True)
-    if await _is_vouched_for(runtime, group, adder):
-        group = replace(group, status=Status.APPROVED, shared=True)
-    elif known is None and await groups.count_unapproved() >= limits.GUEST_GROUPS:
+    overruled = await _overruled_by_owner(runtime, chat.id, adder)
+    if not (known or overruled) and await groups.count_unapproved() >= limits.GUEST_GROUPS:
         return []
-    await groups.save(group)
+
+    def arrived(group: Group) -> Group:
+        return _approved(replace(group, title=chat.title or "", present=True), overruled)
+
+    language = runtime.language_of(adder) if adder else "en"
+    group = await groups.change(Group(chat.id, "", language=language), arrived)
     if groups.serves(group):
         return await _greet(runtime, group) if adder else []
     return await _await_approval(runtime, group)
@@ -64,9 +66,10 @@ async def admit(runtime: Runtime, chat: Chat, adder: User | None) -> list[Call]:
 
 async def reconsider(runtime: Runtime, group: Group) -> list[Call]:
     """Approve a waiting group if an owner has become one of its admins."""
-    if not await _is_vouched_for(runtime, group, None):
+    overruled = await _overruled_by_owner(runtime, group.chat_id, adder=None)
+    if group.status not in overruled:
         return []
-    group = await runtime.service.groups.amend(group, status=Status.APPROVED, shared=True)
+    group = await runtime.service.groups.change(group, lambda now: _approved(now, overruled))
     return await _greet(runtime, group)
 
 
@@ -109,13 +112,19 @@ async def _upgraded_from(runtime: Runtime, chat: Chat) -> Group | None:
     return None
 
 
-async def _is_vouched_for(runtime: Runtime, group: Group, adder: User | None) -> bool:
-    """Only an owner's own act overrides a revocation."""
+async def _overruled_by_owner(runtime: Runtime, chat_id: int, adder: User | None) -> set[Status]:
+    """An owner among the admins ends a wait. Only an owner's own act ends a revocation."""
     owners = runtime.service.people.owners()
-    admins = await runtime.admins.of(group.chat_id, _ADMINS_AGE_SECONDS)
+    admins = await runtime.admins.of(chat_id, _ADMINS_AGE_SECONDS)
     if adder and adder.id in owners:
-        return group.status is not Status.APPROVED
-    return group.status is Status.PENDING and not owners.isdisjoint(admins)
+        return {Status.PENDING, Status.REVOKED}
+    return set() if owners.isdisjoint(admins) else {Status.PENDING}
+
+
+def _approved(group: Group, overruled: set[Status]) -> Group:
+    if group.status in overruled:
+        return replace(group, status=Status.APPROVED, shared=True)
+    return group
 
 
 async def _greet(runtime: Runtime, group: Group) -> list[Call]:

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from fenlei.catalogue import Phrase, excerpt, lines, one_line, paragraphs
 from fenlei.moderation import Action, Case, Decision, Outcome, Sender
 from fenlei.moderation.followup import on_confirming
+from fenlei.moderation.lists import ANY_LINK
 from fenlei.naming import HAM, SPAM
 from fenlei.service.groups import Group
 from fenlei.telegram import wording
@@ -24,11 +25,11 @@ def log_entry(runtime: Runtime, case: Case) -> Phrase:
     time = f"{datetime.fromtimestamp(case.created, UTC):%m-%d %H:%M}"
     text = one_line(case.evidence.text, _LOG_CHARACTERS) if case.evidence else ""
     return lines(
-        Phrase("log-entry", number=case.id, time=time, what=_what_was_done(case.decision)),
+        Phrase("log-entry", number=case.id, time=time, what=_what_was_done(case)),
         _label(case.decision),
         _reason(case.decision),
         Phrase("quoted", text=text) if text else None,
-        Phrase("log-waiting") if case.waiting else _aftermath(runtime, case),
+        _aftermath(runtime, case),
     )
 
 
@@ -36,7 +37,7 @@ def _facts(case: Case) -> Phrase:
     decision, evidence = case.decision, case.evidence
     words = wording.word_list(evidence.words) if evidence else ""
     return lines(
-        Phrase("card-title", number=case.id, what=_what_was_done(decision)),
+        Phrase("card-title", number=case.id, what=_what_was_done(case)),
         Phrase("card-sender", name=evidence.sender_name if evidence else "…", id=case.sender_id),
         _label(decision),
         _reason(decision),
@@ -45,7 +46,10 @@ def _facts(case: Case) -> Phrase:
     )
 
 
-def _what_was_done(decision: Decision) -> Phrase:
+def _what_was_done(case: Case) -> Phrase:
+    decision = case.decision
+    if case.waiting:
+        return Phrase("needs-review")
     if decision.dry_run:
         return Phrase("did-dry-run", action=wording.action(decision.action, decision.mute_seconds))
     return Phrase(f"did-{decision.action}", duration=wording.duration(decision.mute_seconds))
@@ -59,8 +63,12 @@ def _label(decision: Decision) -> Phrase | None:
 
 
 def _reason(decision: Decision) -> Phrase:
-    reason = Phrase(f"reason-{decision.reason}", entry=decision.blocked or "")
-    return Phrase("card-reason", reason=reason)
+    key = f"reason-{decision.reason}"
+    if decision.copy:
+        key = "reason-copy"
+    elif decision.blocked == ANY_LINK:
+        key = "reason-link"
+    return Phrase("card-reason", reason=Phrase(key, entry=decision.blocked or ""))
 
 
 def _text(case: Case) -> Phrase:
@@ -97,7 +105,8 @@ def _added_by_admin(case: Case) -> Phrase | None:
 
 def _open_buttons(group: Group, case: Case) -> list[list[Button]]:
     confirm, category = _confirm_button(group, case), case.decision.category
-    aside = _button("button-undo" if case.in_force else "button-dismiss", "lift", case)
+    has_effect = case.in_force or case.decision.effect.marks
+    aside = _button("button-undo" if has_effect else "button-dismiss", "lift", case)
     if category is None:
         return [[confirm, aside]]
     wrong = [_wrong_button(case)] if category != HAM else []

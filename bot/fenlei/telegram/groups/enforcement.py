@@ -14,7 +14,7 @@ from fenlei.telegram.delivery import calls
 from fenlei.telegram.delivery.calls import Call
 from fenlei.telegram.runtime import Runtime
 
-NOTICE_SECONDS = 60
+_NOTICE_SECONDS = 60
 
 # At two UTF-16 units a character, a piece this long still fits in one message.
 _QUOTE_PIECE = re.compile(r".{1,1800}", re.DOTALL)
@@ -24,6 +24,7 @@ def enforce(runtime: Runtime, group: Group, case: Case, action: Action) -> Itera
     """Public notices name neither the sender nor the text, which would advertise them."""
     if action.removes:
         yield from (calls.delete(case.posted_in, message_id) for message_id in case.message_ids)
+        yield from _retraction(runtime, case)
     if action.sanctions:
         phrase = Phrase(f"notice-{action}", duration=wording.duration(case.mute_seconds))
         yield replace(_sanction(case, action), if_made=_notice(runtime, group, case, phrase))
@@ -38,6 +39,7 @@ def enforce(runtime: Runtime, group: Group, case: Case, action: Action) -> Itera
 
 def reverse(runtime: Runtime, group: Group, case: Case) -> Iterator[Call]:
     yield from lift(case)
+    yield from _retraction(runtime, case)
     if case.decision.effect is Action.REACT:
         yield _reaction(case, None)
     if case.removed and case.evidence and case.evidence.text:
@@ -77,8 +79,13 @@ def _notice(runtime: Runtime, group: Group, case: Case, phrase: Phrase) -> Call:
     is_there = not case.removed and case.posted_in == group.chat_id
     reply_to = case.message_ids[0] if is_there else None
     [call] = runtime.notice(group, phrase, reply_to, case.thread_id)
-    expires = runtime.service.now() + NOTICE_SECONDS
-    return replace(call, expires=expires, digest=call.parameters["text"])
+    expires = runtime.service.now() + _NOTICE_SECONDS
+    return replace(call, expires=expires, digest=call.parameters["text"], notice_of=case.id)
+
+
+def _retraction(runtime: Runtime, case: Case) -> Iterator[Call]:
+    if notice := runtime.outbox.notices.get(case.id):
+        yield calls.delete(notice.chat_id, notice.message_id)
 
 
 def _restored(evidence: Evidence) -> Phrase:

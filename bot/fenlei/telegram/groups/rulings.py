@@ -24,28 +24,28 @@ class Ruling:
 
 async def uphold(request: Request, case: Case, stored: Case | None) -> Ruling:
     """Teach the case's category, and do whatever the rule was waiting to do."""
-    group, sender = request.the_group, await sender_of(request.runtime, case)
-    due = on_confirming(case, sender, group.rules, may_sanction=request.restricts)
+    rules, sender = request.the_group.rules, await sender_of(request.runtime, case)
+    due = on_confirming(case, sender, rules, may_sanction=request.restricts)
     if case.decision.reason is Reason.ADMIN:
         case = replace(case, decision=due)
-    case = case.enforced(due, group.rules, request.service.now())
-    calls = [*enforcement.enforce(request.runtime, group, case, due.action)]
-    text = case.flagged_text
-    if case.decision.category == SPAM:
+    category, text = case.decision.category, case.flagged_text
+    # Too short a text would turn everyday words into signs of spam.
+    if category == SPAM and not is_learnable(text):
+        text = ""
+    taught, not_learned = await _teach(request, category, text)
+    if category == SPAM:
         await request.service.cases.discredit(case.chat_id, case.sender_id)
-        # Too short a text would turn everyday words into signs of spam.
-        text = text if is_learnable(text) else ""
         if case.media_id and not text:
             await request.service.cases.set_marked(case.chat_id, case.media_id, True)
-    closed = case.closed(Outcome.CONFIRMED, request.author, case.decision.category)
-    return await _conclude(request, Ruling(closed, calls), stored, text)
+    case = case.enforced(due, rules, request.service.now())
+    case = await _close(request, case, stored, Outcome.CONFIRMED, taught)
+    return Ruling(case, _enforced(request, case, due.action), not_learned)
 
 
 async def remove(request: Request, case: Case, stored: Case | None) -> Ruling:
     """Delete the post, with no lesson and no strike."""
-    closed = replace(case, removed=True).closed(Outcome.REMOVED, request.author)
-    calls = [*enforcement.enforce(request.runtime, request.the_group, closed, Action.DELETE)]
-    return await _conclude(request, Ruling(closed, calls), stored, text="")
+    case = await _close(request, replace(case, removed=True), stored, Outcome.REMOVED, None)
+    return Ruling(case, _enforced(request, case, Action.DELETE))
 
 
 async def overturn(request: Request, case: Case, category: str | None, text: str = "") -> Ruling:
@@ -55,12 +55,13 @@ async def overturn(request: Request, case: Case, category: str | None, text: str
     """
     if case.sanction:
         request.need_restrict_right()
+    taught, not_learned = await _teach(request, category, text or case.flagged_text)
     if case.media_id and (category or case.outcome is Outcome.CONFIRMED):
         await request.service.cases.set_marked(case.chat_id, case.media_id, False)
-    calls = [*enforcement.reverse(request.runtime, request.the_group, case)]
     outcome = Outcome.CORRECTED if category else Outcome.DISMISSED
-    closed = case.reversed().closed(outcome, request.author, category)
-    return await _conclude(request, Ruling(closed, calls), case, text or case.flagged_text)
+    closed = await _close(request, case.reversed(), case, outcome, taught)
+    calls = [*enforcement.reverse(request.runtime, request.the_group, case)]
+    return Ruling(closed, calls, not_learned)
 
 
 async def recategorise(request: Request, case: Case, category: str) -> Ruling:
@@ -74,15 +75,25 @@ async def recategorise(request: Request, case: Case, category: str) -> Ruling:
     return await uphold(request, replace(case, decision=decision), case)
 
 
-async def _conclude(request: Request, ruling: Ruling, stored: Case | None, text: str) -> Ruling:
-    """Teach and store. A layer that is full must not keep a post from being removed."""
-    case, not_learned = ruling.case, None
-    if case.taught and text:
-        try:
-            await request.service.teach(case.taught, text, request.layer, author=request.author)
-        except Refusal as refusal:
-            not_learned = refusal.phrase
-    if not_learned or not text:
-        case = replace(case, taught=None)
-    case = await request.service.cases.save(case, replacing=stored)
-    return replace(ruling, case=case, not_learned=not_learned)
+async def _teach(
+    request: Request, category: str | None, text: str
+) -> tuple[str | None, Phrase | None]:
+    """The category taught, or why none was. A full layer must not keep spam from being removed."""
+    if not (category and text):
+        return None, None
+    try:
+        await request.service.teach(category, text, request.layer, author=request.author)
+    except Refusal as refusal:
+        return None, refusal.phrase
+    return category, None
+
+
+async def _close(
+    request: Request, case: Case, stored: Case | None, outcome: Outcome, taught: str | None
+) -> Case:
+    closed = case.closed(outcome, request.author, taught)
+    return await request.service.cases.save(closed, replacing=stored)
+
+
+def _enforced(request: Request, case: Case, action: Action) -> list[Call]:
+    return [*enforcement.enforce(request.runtime, request.the_group, case, action)]

@@ -2,7 +2,7 @@
 
 import logging
 
-from cachetools import TTLCache
+from cachetools import LRUCache, TTLCache
 
 from fenlei.classifier import Verdict
 from fenlei.moderation import Case, Decision, Findings, Post, Reason, Rules, Sender, decide
@@ -24,6 +24,7 @@ _STRANGER = Sender()
 _NOTHING = Verdict(None, 0.0, {})
 _FLOODING = (Reason.FLOOD, Reason.REPEAT)
 _ONE_FLOOD_SECONDS = 60
+_NAME_PASSED_SECONDS = 600
 _NAME_SHOWN_SECONDS = 86_400
 _REMEMBERED = 10_000
 _TELLING_WORDS = 6
@@ -34,9 +35,8 @@ class Screening:
         self._runtime = runtime
         self._service = service = runtime.service
         self._watch = service.cases.watch
-        self._names_shown: TTLCache[Member, int] = TTLCache(
-            _REMEMBERED, _NAME_SHOWN_SECONDS, service.clock
-        )
+        # The hash of each sender's name that was judged, and when to judge it again.
+        self._names: LRUCache[Member, tuple[int, int]] = LRUCache(_REMEMBERED)
         # The case of each flood that is under way, and the rules that it was judged by.
         self._floods: TTLCache[Member, tuple[int, Rules]] = TTLCache(
             _REMEMBERED, _ONE_FLOOD_SECONDS, service.clock
@@ -63,15 +63,29 @@ class Screening:
             lists = compile_lists(rules.blocked, rules.allowed)
             text = lists.without_allowed(text)
             blocked = lists.blocked_entry(text, post.links)
-        media_id, name = post.media_id, post.sender_name
-        judges_name = could_advertise(name) and self._names_shown.get(post.member) != hash(name)
+        media_id = post.media_id
         return Findings(
             verdict=await self._service.classify(text, chat) if text else _NOTHING,
-            name_verdict=await self._service.classify(name, chat) if judges_name else None,
+            name_verdict=await self._judge_name(post)
+            if could_advertise(post.sender_name)
+            else None,
             blocked=blocked,
             excess=self._watch.floods.excess(post, rules),
             marked_media=await self._service.cases.is_marked(chat, media_id) if media_id else False,
         )
+
+    async def _judge_name(self, post: Post) -> Verdict | None:
+        """A name comes with every message, so it is not judged, or shown, every time."""
+        judged, until = self._names.get(post.member, (0, 0))
+        if judged == hash(post.sender_name) and post.date < until:
+            return None
+        verdict = await self._service.classify(post.sender_name, post.chat_id)
+        if verdict.label != SPAM:
+            self._pass_name(post, _NAME_PASSED_SECONDS)
+        return verdict
+
+    def _pass_name(self, post: Post, seconds: int) -> None:
+        self._names[post.member] = hash(post.sender_name), post.date + seconds
 
     async def _decide(self, group: Group, post: Post, findings: Findings) -> Decision | None:
         decision = decide(findings, await sender_of(self._runtime, post), group.rules)
@@ -101,7 +115,7 @@ class Screening:
         case = earlier.reopened(case) if earlier else case
         case = await cases.save(case.enforced(decision, group.rules, case.created), earlier)
         if decision.reason is Reason.NAME:
-            self._names_shown[post.member] = hash(post.sender_name)
+            self._pass_name(post, _NAME_SHOWN_SECONDS)
         elif decision.reason in _FLOODING:
             self._floods[post.member] = case.id, group.rules
         self._runtime.events[decision.effect] += 1
