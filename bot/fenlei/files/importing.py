@@ -18,6 +18,7 @@ from fenlei.files.tables import Cells, Place, Skipped, Table, cell_text
 from fenlei.limits import CATEGORIES
 
 _UNNAMED_SHEET = re.compile(r"(sheet|工作表|表格|лист|tabelle|feuil|hoja) ?\d*", re.IGNORECASE)
+_TITLE_MARKS = " #:：[]【】"
 
 _category_name = lru_cache(maxsize=1024)(naming.category_name)
 
@@ -149,8 +150,12 @@ class _Importer:
             categories, fallback = table.column(category_column), self._category
             self._labelled = table.origin, layout.reference(text_column)
         too_wide = set(layout.overflowing() if text_column != layout.width - 1 else ())
+        is_bare_list = table.kind == "list" and category_column is None
+        title = _title_line(texts, [fallback, self._own_name(table)]) if is_bare_list else None
         for index in range(layout.header.body, len(texts)):
-            if index in too_wide:
+            if index == title:
+                self._skip(table.place(index), Phrase("file-skip-header"))
+            elif index in too_wide:
                 self._skip(table.place(index), Phrase("file-skip-too-wide"))
             elif texts[index] or categories[index] or table.kind == "json":
                 self._category_used |= not categories[index]
@@ -199,6 +204,15 @@ class _Importer:
 
 def _filled(row: Cells) -> int:
     return sum(bool(cell_text(cell)) for cell in row)
+
+
+def _title_line(texts: list[str], names: list[str]) -> int | None:
+    """The first line, if it only repeats the list's name, as `品种：` does in 品种.txt."""
+    filled = [index for index, text in enumerate(texts[: limits.TITLE_ROWS]) if text]
+    if len(filled) < 2:
+        return None
+    first, keys = filled[0], {naming.category_key(name) for name in names}
+    return first if naming.category_key(texts[first].strip(_TITLE_MARKS)) in keys else None
 
 
 def _has_categories(layout: Layout) -> bool:
