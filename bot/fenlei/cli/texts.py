@@ -25,10 +25,9 @@ def teach(category: str, text: _Text, chat: Chat = None) -> None:
     """Teach one example."""
     from fenlei.service.lessons import COMMAND_LINE
 
-    _refuse_options([category])
-    example = _joined(text)
+    name, example = _as_text([category]), _as_text(text)
     taught = common.with_service(
-        lambda service: service.teach(category, example, chat, author=COMMAND_LINE)
+        lambda service: service.teach(name, example, chat, author=COMMAND_LINE)
     )
     common.say(taught.summary(typo_key="category-typo-cli"))
 
@@ -38,7 +37,7 @@ def forget(text: _Text, chat: Chat = None) -> None:
     from fenlei.service.lessons import COMMAND_LINE
 
     async def work(service: "Service") -> Phrase:
-        category = await service.forget(_joined(text), chat, author=COMMAND_LINE)
+        category = await service.forget(_as_text(text), chat, author=COMMAND_LINE)
         # An import that was cut short may have left a copy among its staged rows.
         await service.staging.sweep()
         if category is None:
@@ -78,9 +77,7 @@ def classify(
     file: Annotated[Path | None, Option(help="A list or a sheet to label.")] = None,
     column: Annotated[str | None, Option(help="The file's text column.")] = None,
     encoding: files.Encoding = None,
-    output: Annotated[
-        Path | None, Option("--output", "-o", help="Default: beside the file.")
-    ] = None,
+    output: Annotated[Path | None, Option(help="Default: beside the file.")] = None,
     chat: Chat = None,
 ) -> None:
     """Label TEXT, the lines of standard input, or a file."""
@@ -88,32 +85,36 @@ def classify(
         raise Refusal("classify-usage")
     if file:
         return files.label_file(file, column, encoding, output, chat)
-    texts = [_joined(text)] if text else common.input_lines(encoding)
+    texts = [_as_text(text)] if text else common.input_lines(encoding)
     return common.with_service(lambda service: _label_each(service, texts, chat, as_json))
 
 
 async def _label_each(
     service: "Service", texts: Iterable[str], chat: int | None, as_json: bool
 ) -> None:
+    from fenlei.classifier import Verdict
+
+    nothing = Verdict(None, 0.0, {})
     # The event loop's own handler would wait for the next line before it stopped.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     if not await service.is_taught(chat):
         common.warn(Phrase("nothing-taught-cli"))
     for text in texts:
-        verdict = await service.classify(within_limit(text), chat)
+        # An empty line gets an answer too, so that output and input stay side by side.
+        verdict = await service.classify(within_limit(text), chat) if text.strip() else nothing
         print(_json(verdict) if as_json else _line(verdict), flush=True)
 
 
-def _joined(words: list[str]) -> str:
-    _refuse_options(words)
-    return " ".join(words)
-
-
-def _refuse_options(words: list[str]) -> None:
-    """Text may start with a dash, but a mistyped `--chat` must not be taught as text."""
+def _as_text(words: list[str]) -> str:
+    # Text may start with a dash, but a mistyped `--chat` must not be taught as text.
     for word in words:
         if re.fullmatch(r"--[a-z][a-z-]*(=\S*)?", word):
             raise Refusal("option-unknown", option=word)
+    try:
+        # Bytes that the locale could not decode arrive as surrogates.
+        return " ".join(words).encode(errors="surrogateescape").decode()
+    except UnicodeError:
+        raise Refusal("argument-not-utf8") from None
 
 
 def _json(verdict: "Verdict") -> str:

@@ -99,14 +99,16 @@ class Lessons:
         async with self._database.write() as transaction:
             await lessons.remove(transaction.connection, lesson.id)
 
-    async def scrub(self, chat: int, text: str) -> None:
-        """Take a text out of what is kept for undoing a drop."""
-        self._forgotten[chat, digest(text)] = text
+    async def scrub(self, chat: int, text: str) -> str | None:
+        """Take a text out of what is kept for undoing a drop. Gives its category, if it was."""
+        key, category = digest(text), None
+        self._forgotten[chat, key] = text
         async with self._database.write() as transaction:
             for lesson_id, content in await lessons.keeping_text(transaction.connection, chat):
-                if content["dropped"].pop(str(digest(text)), None):
+                if content["dropped"].pop(str(key), None):
                     await lessons.replace(transaction.connection, lesson_id, content)
-                    transaction.erases = True
+                    transaction.erases, category = True, content["names"][0]
+        return category
 
     async def reversal(self, chat: int, lesson: Lesson, loaded: Loaded) -> Edits:
         """The edits that undo a lesson, leaving alone whatever was changed again since."""

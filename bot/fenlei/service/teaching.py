@@ -15,6 +15,7 @@ from fenlei.service.groups import Groups
 from fenlei.service.layers import Layers
 from fenlei.service.lessons import Kind, Lesson, Lessons
 from fenlei.service.writer import Writer
+from fenlei_storage import SHARED
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +29,10 @@ class Taught:
 
     def summary(self, typo_key: str = "category-typo") -> Phrase:
         """`typo_key` is the hint, which says how to undo."""
-        outcome = {None: "taught-new", self.category: "taught-known"}.get(self.previous)
+        outcomes = {None: "taught-new", self.category: "taught-known"}
         names = {"category": self.category, "previous": self.previous or ""}
         return lines(
-            Phrase(outcome or "taught-moved", count=self.size, **names),
+            Phrase(outcomes.get(self.previous, "taught-moved"), count=self.size, **names),
             Phrase("taught-instead") if self.replaces else None,
             Phrase("category-new", category=self.category) if self.is_new_category else None,
             Phrase(typo_key, category=self.resembles) if self.resembles else None,
@@ -63,16 +64,16 @@ class Teaching:
                 await self._lessons.remove(earlier)
             if steps and own.before != own.after:
                 await self._lessons.record(chat, Lesson.of(Kind.TEACH, [own]), author, message_id)
-        return _taught(Step(text, previous, name), steps, sizes)
+        return _taught(Step(text, previous, name), steps, sizes, await self._borrowed(chat))
 
     async def forget(self, chat: int, text: str, author: int) -> str | None:
         """The category that the text was in, if it was taught."""
         text = example_text(text)
         async with self._writer.edit(chat, {text: None}) as steps:
-            await self._lessons.scrub(chat, text)
+            dropped_from = await self._lessons.scrub(chat, text)
             if steps:
                 await self._lessons.record(chat, Lesson.of(Kind.FORGET, steps), author)
-        return steps[0].before if steps else None
+        return steps[0].before if steps else dropped_from
 
     async def teach_many(
         self, chat: int, edits: Edits, author: int, progress: Progress | None = None
@@ -163,6 +164,13 @@ class Teaching:
         if new and await self._groups.is_guest(chat):
             _check_quota([*new, *(each.text for each in layer.examples() if each.text not in gone)])
 
+    async def _borrowed(self, chat: int) -> list[str]:
+        """The shared layer's categories, if a group uses them."""
+        group = await self._groups.get(chat) if chat != SHARED else None
+        if group is None or not group.shared:
+            return []
+        return list((await self._layers.get(SHARED)).layer.categories.values())
+
     async def _lesson_of_message(
         self, chat: int, author: int, message_id: int | None
     ) -> Lesson | None:
@@ -182,15 +190,16 @@ class Teaching:
         return Phrase("undid-rename", category=old)
 
 
-def _taught(own: Step, steps: list[Step], sizes_before: dict[str, int]) -> Taught:
+def _taught(own: Step, steps: list[Step], sizes: dict[str, int], borrowed: list[str]) -> Taught:
+    """`sizes` are from before the steps."""
     name = own.after or ""
     gained = sum(step.after == name for step in steps) - sum(step.before == name for step in steps)
-    is_new = name not in sizes_before
+    is_new = category_key(name) not in map(category_key, [*sizes, *borrowed])
     # A category that loses its only example to this one is the typo, not the other way round.
-    remaining = [each for each, size in sizes_before.items() if size > 1 or each != own.before]
-    resembles = _closest(name, remaining) if is_new else None
+    remaining = [each for each, size in sizes.items() if size > 1 or each != own.before]
+    resembles = _closest(name, [*remaining, *borrowed]) if is_new else None
     replaces = any(step.text != own.text for step in steps)
-    return Taught(name, own.before, sizes_before.get(name, 0) + gained, is_new, resembles, replaces)
+    return Taught(name, own.before, sizes.get(name, 0) + gained, is_new, resembles, replaces)
 
 
 def _check_quota(texts: list[str]) -> None:

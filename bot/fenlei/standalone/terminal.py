@@ -17,7 +17,8 @@ from fenlei.files import Source
 USER_ID = 2
 BOT_ID = 3
 
-_BOT = {"id": BOT_ID, "is_bot": True, "first_name": "Fenlei", "username": "fenlei_console"}
+# No real bot can have this username, so an invitation link cannot reach a stranger's.
+_BOT = {"id": BOT_ID, "is_bot": True, "first_name": "Fenlei", "username": "YOUR-BOT"}
 _USER = {"id": USER_ID, "is_bot": False, "first_name": "Console"}
 _CHAT = {"id": USER_ID, "type": "private", "first_name": "Console"}
 
