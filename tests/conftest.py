@@ -58,6 +58,12 @@ async def database_url(request, tmp_path):
 
 
 @pytest.fixture
+def no_progress(monkeypatch):
+    """On a slow machine, a job's progress would turn up among the replies."""
+    monkeypatch.setattr("fenlei.telegram.delivery.meter.QUIET_SECONDS", 3600)
+
+
+@pytest.fixture
 def owner(bot):
     return bot.owner
 
@@ -68,7 +74,7 @@ def stranger(bot, telegram):
 
 
 @pytest.fixture
-async def bot(telegram, database_url):
+async def bot(telegram, database_url, no_progress):
     bot = RunningBot(telegram, Person(telegram, "Owner", started=True), database_url=database_url)
     with ErrorLog(bot.errors):
         try:
