@@ -11,6 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 
 LOCK_WAIT_SECONDS = 5
 _CONNECT_SECONDS = 5
+_STATEMENT_SECONDS = 300
 
 _DRIVERS = {
     "sqlite": "sqlite+aiosqlite",
@@ -45,7 +46,10 @@ def describe(plain: str) -> str:
 def create_engine(url: URL) -> AsyncEngine:
     create = partial(create_async_engine, url, hide_parameters=True, json_serializer=_compact)
     if url.get_backend_name() == "postgresql":
-        return create(pool_pre_ping=True, connect_args=_postgresql_arguments())
+        engine = create(pool_pre_ping=True, connect_args=_postgresql_arguments())
+        # An ordinary close waits for the server's farewell, even if the server has vanished.
+        event.listen(engine.sync_engine, "close", lambda connection, _: connection.terminate())
+        return engine
     engine = create(connect_args={"timeout": LOCK_WAIT_SECONDS, "isolation_level": None})
     event.listen(engine.sync_engine, "connect", _configure_sqlite)
     event.listen(engine.sync_engine, "begin", _begin_sqlite)
@@ -75,7 +79,11 @@ def _postgresql_arguments() -> dict[str, Any]:
         "tcp_user_timeout": "30s",
         "idle_in_transaction_session_timeout": "120s",  # And a frozen process, for ever.
     }
-    return {"timeout": _CONNECT_SECONDS, "server_settings": settings}
+    return {
+        "timeout": _CONNECT_SECONDS,
+        "command_timeout": _STATEMENT_SECONDS,
+        "server_settings": settings,
+    }
 
 
 def _configure_sqlite(connection: Any, _record: object) -> None:

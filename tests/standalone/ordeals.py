@@ -21,8 +21,11 @@ async def kill_repeatedly(telegram, database_url, mode, kills, seed):
     async with _process(traffic, database_url, **mode_settings(mode)) as bot:
         await traffic.set_scene()
         async with traffic.flowing(traffic.teach, traffic.post, traffic.import_file):
-            for _ in range(kills):
-                await asyncio.sleep(chance.uniform(0, 3))
+            for kill in range(kills):
+                # On a slow machine, no import would get as far as its last step otherwise.
+                if kill % 3 == 2:
+                    await traffic.next_import()
+                await asyncio.sleep(chance.uniform(0, 2))
                 traffic.tally["kills with updates in hand"] += bool(telegram.updates.unconfirmed)
                 traffic.tally["kills during an import"] += traffic.importing
                 await bot.kill()

@@ -1,6 +1,8 @@
 """`fenlei run` as an operator meets it: signals, exit statuses and the log."""
 
 import asyncio
+import os
+import signal
 import socket
 
 import pytest
@@ -37,6 +39,19 @@ async def test_sigterm_finishes_the_work_in_hand(telegram, process, boss, mode, 
     assert telegram.updates.unconfirmed == 0
     async with Service(Settings(database_url=database_url)) as service:
         assert await service.examples(group.id) == [("fruit", "apple")]
+
+
+async def test_second_signal_ends_it_at_once_and_loses_nothing(telegram, process, boss):
+    async with process() as bot:
+        slow = telegram.fail("sendMessage", "hang")
+        boss.posts("/teach fruit apple")
+        await telegram.until(lambda: slow.hits)
+        os.kill(bot.pid, signal.SIGTERM)
+        await telegram.until(lambda: "Stopping" in bot.output)
+        assert await bot.terminate() == -signal.SIGTERM
+        await bot.start()
+        await telegram.until(lambda: boss.inbox)
+    assert "Learned" in boss.inbox[0].text
 
 
 async def test_second_poller_is_named_in_both_logs(telegram, process, tmp_path):

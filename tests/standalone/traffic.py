@@ -93,6 +93,11 @@ class Traffic:
         self._shared |= examples
         self.tally.update({"imports": 1, "imported examples": size})
 
+    async def next_import(self):
+        """Wait until one more import is under way."""
+        done = self.tally["imports"]
+        await self.telegram.until(lambda: self.importing and self.tally["imports"] > done)
+
     async def teach_by(self, client, category="news"):
         """Teach over HTTP, repeating a request that is answered with 503."""
 

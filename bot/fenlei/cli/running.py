@@ -60,8 +60,13 @@ async def _serve(settings: "Settings") -> None:
 
     bot = Standalone(settings)
     loop = asyncio.get_running_loop()
+
+    def stop(number: int, _frame: object) -> None:
+        signal.signal(number, signal.SIG_DFL)  # A second signal does not wait.
+        loop.call_soon_threadsafe(bot.stop)
+
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(bot.stop))
+        signal.signal(number, stop)
     async with bot:
         await bot.wait()
 
