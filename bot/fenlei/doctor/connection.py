@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from urllib.parse import urlsplit
 
-import httpx
 from telegram import WebhookInfo
 from telegram.error import TelegramError
 
@@ -46,11 +46,11 @@ async def _ask_telegram(settings: Settings, groups: list[Group]) -> AsyncIterato
 
 
 async def _check_proxy(proxy: str) -> Finding:
-    url, shown = httpx.URL(proxy), without_password(proxy)
+    url, shown = urlsplit(proxy), without_password(proxy)
     try:
         async with asyncio.timeout(_CONNECT_SECONDS):
             _, stream = await asyncio.open_connection(
-                url.host, url.port or _PROXY_PORTS[url.scheme]
+                url.hostname, url.port or _PROXY_PORTS[url.scheme]
             )
     except OSError as error:
         return fault("doctor-proxy-down", proxy=shown, cause=str(error) or type(error).__name__)
@@ -60,7 +60,7 @@ async def _check_proxy(proxy: str) -> Finding:
 
 def _check_webhook(wanted: str | None, info: WebhookInfo) -> Finding:
     # Only the host is shown, since some people hide a token in a webhook's path.
-    host, waiting = httpx.URL(info.url).host, info.pending_update_count
+    host, waiting = urlsplit(info.url).hostname or "", info.pending_update_count
     if wanted is None:
         stray = fault("doctor-webhook-stray", host=host)
         return stray if info.url else fine("doctor-polling", waiting=waiting)
