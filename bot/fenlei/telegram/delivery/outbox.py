@@ -11,12 +11,12 @@ from itertools import islice
 from typing import Any
 
 from cachetools import TTLCache
-from telegram import Bot, ChatMember, Message
+from telegram import Bot, ChatMember
 from telegram.error import BadRequest, ChatMigrated, NetworkError, RetryAfter, TelegramError
 
 from fenlei.service import codec
 from fenlei.service.upkeep import back_off
-from fenlei.telegram.delivery import merging
+from fenlei.telegram.delivery import calls, merging
 from fenlei.telegram.delivery.calls import Call, Lane
 from fenlei.telegram.delivery.ledger import Ledger
 from fenlei.telegram.delivery.pacing import Pacer
@@ -25,8 +25,8 @@ _log = logging.getLogger(__name__)
 
 _CAPACITY = 10_000
 _CONNECTIONS_PER_LANE = 8
-_NOTICES_KEPT = 2_000
-_NOTICE_KEPT_SECONDS = 47 * 3600
+_RETRACTIONS = 10_000
+_DELETABLE_SECONDS = 47 * 3600
 _TRYING_SECONDS = 86_400
 
 
@@ -45,8 +45,8 @@ class Outbox:
         self.outcomes: Counter[str] = Counter()
         self.waiting = 0
         self.on_refused: Callable[[Call, TelegramError], Awaitable[None]] | None = None
-        # By case, the message that announced it, for as long as that can surely be deleted.
-        self.notices: TTLCache[int, Message] = TTLCache(_NOTICES_KEPT, _NOTICE_KEPT_SECONDS, now)
+        # By case, the call that takes its notice down, for as long as Telegram would allow that.
+        self.retractions: TTLCache[int, Call] = TTLCache(_RETRACTIONS, _DELETABLE_SECONDS, now)
         self._bot = bot
         self._ledger = ledger
         self._now = now
@@ -118,7 +118,7 @@ class Outbox:
             return
         self._finish(entries, outcome, result)
         if result and call.notice_of:
-            self.notices[call.notice_of] = result
+            self.retractions[call.notice_of] = calls.delete(call.chat_id, result.message_id)
         if result and call.if_made:
             self.send([call.if_made])
 

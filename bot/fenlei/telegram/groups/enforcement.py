@@ -84,8 +84,8 @@ def _notice(runtime: Runtime, group: Group, case: Case, phrase: Phrase) -> Call:
 
 
 def _retraction(runtime: Runtime, case: Case) -> Iterator[Call]:
-    if notice := runtime.outbox.notices.get(case.id):
-        yield calls.delete(notice.chat_id, notice.message_id)
+    if retraction := runtime.outbox.retractions.get(case.id):
+        yield retraction
 
 
 def _restored(evidence: Evidence) -> Phrase:
