@@ -49,6 +49,21 @@ async def test_a_strangers_group_waits_in_silence_until_it_is_approved(bot, owne
     assert await group.examples() == [("spam", AD)]
 
 
+async def test_strangers_can_add_the_bot_to_only_so_many_groups(monkeypatch, bot, owner):
+    monkeypatch.setattr("fenlei.limits.GUEST_GROUPS", 1)
+    _, second = [await bot.new_group(approved=False) for _ in range(2)]
+    assert second.sent == []
+    assert len(owner.inbox) == 1
+    assert "Hello" in (await bot.new_group()).welcome.text
+
+
+async def test_whoever_adds_the_bot_to_a_channel_is_told_its_id(telegram, group):
+    channel = telegram.new_chat("channel", title="Log")
+    telegram.change_member(channel, members.administrator(telegram.me), by=group.admin.user)
+    await telegram.settle()
+    assert f"/logchat {channel.id}" in group.admin.inbox[-1].text
+
+
 async def test_a_group_that_an_owner_administers_is_served(telegram, owner):
     group = Group(telegram)
     await group.promote(owner)

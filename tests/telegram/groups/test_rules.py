@@ -56,6 +56,13 @@ async def test_a_rule_can_be_set_in_chinese(bot, telegram, group):
     assert group.member.membership["until_date"] - telegram.now == pytest.approx(7200, abs=20)
 
 
+async def test_a_rule_is_set_from_a_connected_private_chat(group, moderate):
+    await moderate(group, "spam tag")
+    await group.admin.says("/connect")
+    assert "Group" in (await group.admin.private.says("/rule spam delete")).text
+    assert (await group.member.says(AD)).deleted
+
+
 async def test_rules_survive_a_restart(bot, deleting):
     await bot.restart()
     assert (await deleting.member.says(AD)).deleted
