@@ -69,7 +69,8 @@ def lines(*phrases: Phrase | None) -> Phrase:
 
 def paragraphs(*phrases: Phrase | None) -> Phrase:
     """Several phrases as one, with an empty line between them."""
-    spaced = [line for phrase in phrases if phrase for line in (lines(), phrase)]
+    gap = lines()
+    spaced = [line for phrase in phrases if phrase for line in (gap, phrase)]
     return lines(*spaced[1:])
 
 

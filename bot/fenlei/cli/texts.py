@@ -81,7 +81,8 @@ def classify(
     chat: Chat = None,
 ) -> None:
     """Label TEXT, the lines of standard input, or a file."""
-    if (text or as_json) if file else (column or output):
+    misplaced = (text, as_json) if file else (column, output)
+    if any(misplaced):
         raise Refusal("classify-usage")
     if file:
         return files.label_file(file, column, encoding, output, chat)

@@ -26,17 +26,11 @@ class Preview:
 
     @classmethod
     def of(cls, reading: "Reading", layer: Layer) -> "Preview":
-        preview, seen = cls([], [], [], [], reading.skipped), dict[str, str]()
+        preview = cls([], [], [], [], reading.skipped)
+        seen: dict[str, str] = {}
         for row in reading.rows:
-            key, earlier = category_key(row.category), seen.get(row.text)
-            if earlier is not None:
-                (preview.repeated if earlier == key else preview.conflicting).append(row)
-                continue
-            seen[row.text] = key
-            if (stored := layer.category_of(row.text)) is None:
-                preview.new.append(row)
-            else:
-                (preview.repeated if category_key(stored) == key else preview.moved).append(row)
+            preview._list_for(row, seen.get(row.text), layer.category_of(row.text)).append(row)
+            seen.setdefault(row.text, row.category)
         return preview
 
     def edits(self) -> dict[str, str]:
@@ -65,6 +59,15 @@ class Preview:
             _rows("preview-conflicting", self.conflicting),
             _section("preview-skipped", skipped, len(self.skipped)),
         )
+
+    def _list_for(self, row: "Row", earlier: str | None, stored: str | None) -> list["Row"]:
+        """`earlier` and `stored` are the text's category in the files so far, and in the layer."""
+        known = earlier or stored
+        if known is None:
+            return self.new
+        if category_key(known) == category_key(row.category):
+            return self.repeated
+        return self.conflicting if earlier else self.moved
 
 
 def _rows(heading: str, rows: Sequence["Row"]) -> Phrase | None:
