@@ -9,9 +9,9 @@ import numpy as np
 from fenlei.classifier.calibration import Calibration
 from fenlei.classifier.memory import Memory
 from fenlei.classifier.records import Floats, Integers, Matrix, Vector
+from fenlei.classifier.rows import Block
 from fenlei.classifier.scoring import Scorer
 from fenlei.classifier.state import State
-from fenlei.classifier.table import Block
 from fenlei.naming import HAM, SPAM, category_key
 
 
@@ -26,12 +26,14 @@ class Blend:
         first = {category_key(name): name for name in reversed(spellings)}
         self.names = [first[key] for key in keys]
         self.spam, self.ham = self.columns.get(SPAM), self.columns.get(HAM)
+        self.topics = len(keys.keys() - {SPAM, HAM})
         self._layouts = [self._layout(memory) for memory in memories]
-        sizes, totals = self._tallies(memories)
-        self.sizes: Floats = sizes.sum(axis=0)
-        self.examples = int(self.sizes.sum())
-        self._shares = _shares(sizes)
-        self.scorer = Scorer(self.sizes, totals.sum(axis=0), alpha)
+        tallies = self._tallies(memories)
+        self.sizes: list[float] = tallies[0].sum(axis=0).tolist()
+        self.examples = sum(self.sizes)
+        self._shares = _shares(tallies[0])
+        self.scorer = Scorer(tallies.sum(axis=1), alpha)
+        self.least_confidence = _least_confidence(self.examples, len(self.names))
         fit = sum((State.unpack(memory.state).calibration for memory in memories), Calibration())
         self.sharpness = fit.sharpness()
         self.sharpness_with_meaning, self._say = fit.blend()
@@ -44,14 +46,15 @@ class Blend:
 
     def read(self, memories: Sequence[Memory], features: Integers) -> Block:
         width = len(self.names)
-        counts, weights = memories[0].table.read(features, width)
-        if len(memories) > 1:
-            weights *= self._shares[0]
-            for place in range(1, len(memories)):
-                more = memories[place].table.read(features, width, self._layouts[place])
-                counts += more.counts
-                weights += more.weights * self._shares[place]
-        return Block(counts, weights)
+        if len(memories) == 1:
+            return memories[0].table.read(features, width)
+        # Built with a row for each category, which are quicker to add than columns.
+        counts, weights = np.zeros((2, width, len(features)), np.float32)
+        for memory, layout, shares in zip(memories, self._layouts, self._shares, strict=True):
+            own = memory.table.read(features, len(layout))
+            counts[layout] += own.counts.T
+            weights[layout] += own.weights.T * shares[layout, None]
+        return Block(counts.T, weights.T)
 
     def meaning(self, memories: Sequence[Memory], vector: Vector) -> Floats | None:
         """What a vector adds to each category's score, if anything."""
@@ -70,10 +73,15 @@ class Blend:
         return np.array([self.column(name) for name in memory.categories.values()])
 
     def _tallies(self, memories: Sequence[Memory]) -> Floats:
-        tallies = np.zeros((2, len(memories), len(self.names)))
+        tallies = np.zeros((3, len(memories), len(self.names)))
         for place, memory in enumerate(memories):
             tallies[:, place, self._layouts[place]] = memory.tallies(memory.categories)
         return tallies
+
+
+def _least_confidence(examples: float, categories: int) -> float:
+    """Below this the label is withheld. A young model may guess, though never blindly."""
+    return max(float(np.interp(np.log10(examples), (2, 3.5), (0.4, 0.6))), 1 / categories + 0.08)
 
 
 def _shares(sizes: Floats) -> Matrix:

@@ -1,20 +1,21 @@
 """Finding the taught example that a text nearly copies, however many there are."""
 
-from collections import Counter
 from collections.abc import Sequence
+from operator import xor
 
 import numpy as np
 
-from fenlei.classifier.features import Kind
 from fenlei.classifier.records import Integers
+from fenlei.classifier.tokens import PIECE
 
-BANDS = 10
+BANDS = 12
+_LEAST_BANDS = 3
 # Bands made of common features hold many examples, and tell little about any of them.
 _NEWEST_IN_BAND = 3
-_CANDIDATES = 3
+_CANDIDATES = 2
 
 # MinHash with one permutation: the first feature past each of these points is a random sample.
-_POINTS = np.linspace(Kind.PIECE, 2.0**63, 2 * BANDS, endpoint=False).astype(np.int64)
+_POINTS = np.linspace(PIECE, 2.0**63, 2 * BANDS, endpoint=False).astype(np.int64)
 
 
 class Copies:
@@ -34,19 +35,17 @@ class Copies:
                 self._numbers[band] = others
 
     def candidates(self, asked: Sequence[int]) -> list[int]:
-        """The examples that share the most bands with a text, if they share two."""
-        found = [
-            n for each in map(self._numbers.get, asked) if each for n in each[-_NEWEST_IN_BAND:]
-        ]
-        if len(found) == len(set(found)):
-            return []
-        return [number for number, votes in Counter(found).most_common(_CANDIDATES) if votes > 1]
+        """The examples that share the most bands with a text, newest first among equals."""
+        found: list[int] = []
+        for numbers in filter(None, map(self._numbers.get, asked)):
+            found += numbers[-_NEWEST_IN_BAND:]
+        ranked = sorted([(found.count(number), number) for number in set(found)], reverse=True)
+        return [number for votes, number in ranked[:_CANDIDATES] if votes >= _LEAST_BANDS]
 
 
 def bands(features: Integers) -> list[int]:
-    samples = features.take(features.searchsorted(_POINTS), mode="clip")
-    found: list[int] = (samples[:BANDS] - samples[BANDS:]).tolist()
-    return found
+    samples = features.take(features.searchsorted(_POINTS), mode="clip").tolist()
+    return [*map(xor, samples, samples[BANDS:])]
 
 
 def similarity(features: Integers, others: Integers) -> float:

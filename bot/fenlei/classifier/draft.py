@@ -1,13 +1,16 @@
 """A working copy of the rows that a few examples touch. Learning happens here."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fenlei.classifier import imprint
 from fenlei.classifier.records import Example, Integers, Matrix
-from fenlei.classifier.table import Block, Table
+from fenlei.classifier.rows import Block
+from fenlei.classifier.table import Table
 
 # Each category is a support vector machine against the rest, with a squared hinge loss. It aims
 # at MARGIN for its own examples and at no more than zero for the others, so that an example
@@ -15,6 +18,9 @@ from fenlei.classifier.table import Block, Table
 MARGIN = 2.0
 SOFTNESS = 0.25  # 1 / 2C
 SMALLEST_COEFFICIENT = 0.2
+
+# The most rows times columns that a draft should hold, which bounds its time and its memory.
+DRAFT_CELLS = 400_000
 
 
 class Draft:
@@ -52,7 +58,7 @@ class Draft:
 
     def remove(self, number: int) -> None:
         self.block.counts[:, self._owners[number]][self._rows[number]] -= 1
-        self.reweigh(number, np.zeros(len(self.ids), np.float32))
+        self._reweigh(number, np.zeros(len(self.ids), np.float32))
 
     def practise(self, number: int) -> None:
         """Take one step of dual coordinate descent: the best coefficients, given all the others."""
@@ -62,9 +68,9 @@ class Draft:
         best *= best < -SMALLEST_COEFFICIENT
         best[self._owners[number]] = own if own > SMALLEST_COEFFICIENT else 0
         best *= imprint.COEFFICIENT_STEPS / (1 + SOFTNESS)
-        self.reweigh(number, np.rint(best) / imprint.COEFFICIENT_STEPS)
+        self._reweigh(number, np.rint(best) / imprint.COEFFICIENT_STEPS)
 
-    def reweigh(self, number: int, coefficients: Matrix) -> None:
+    def _reweigh(self, number: int, coefficients: Matrix) -> None:
         steps = coefficients - self._coefficients[self._places[number]]
         self._coefficients[self._places[number]] = coefficients
         for column in steps.nonzero()[0].tolist():
@@ -72,10 +78,15 @@ class Draft:
                 steps[column] * self._values[number]
             )
 
+    def set_margins(self, margins: Mapping[int, bytes]) -> None:
+        rows = imprint.coefficients([*margins.values()], self.ids)
+        for number, coefficients in zip(margins, rows, strict=True):
+            self._reweigh(number, coefficients)
+
     def margins(self) -> dict[int, bytes]:
         packed = imprint.pack_margins(self.ids, self._coefficients)
         return dict(zip(self._places, packed, strict=True))
 
 
-def _split(array: np.typing.NDArray, lengths: list[int]) -> list[np.typing.NDArray]:
-    return [array[start:end] for start, end in pairwise([0, *np.cumsum(lengths).tolist()])]
+def _split(array: NDArray[Any], lengths: list[int]) -> list[NDArray[Any]]:
+    return [array[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]

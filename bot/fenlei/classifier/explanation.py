@@ -3,14 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
-from fenlei.classifier.features import Token, paired, read_text
+from fenlei.classifier.features import read_text
 from fenlei.classifier.layer import Layer
 from fenlei.classifier.quoting import as_written
 from fenlei.classifier.records import Floats, Vector
+from fenlei.classifier.tokens import Token, paired
 from fenlei.classifier.verdict import Hearing, Verdict
 from fenlei.naming import category_key
 
@@ -71,7 +71,7 @@ def _contrast(hearing: Hearing, verdict: Verdict, column: int) -> Floats:
 
 
 def _meaning_decided(hearing: Hearing, contrast: Floats) -> bool:
-    words = max(hearing.words.scores @ contrast, 0)
+    words = max(np.dot(hearing.words.scores, contrast), 0)
     return hearing.meaning is not None and bool(hearing.meaning @ contrast > words)
 
 
@@ -82,12 +82,12 @@ def _by_token(tokens: list[Token], shares: dict[int, float]) -> list[tuple[str, 
     weights = [0.0] * len(tokens)
     for place, feature in sources:
         weights[place] += shares[feature] / claims[feature]
-    return [(token.text, weight) for token, weight in zip(tokens, weights, strict=True)][1:-1]
+    return [(token[0], weight) for token, weight in zip(tokens, weights, strict=True)][1:-1]
 
 
 def _sources(tokens: list[Token]) -> Iterator[tuple[int, int]]:
-    for place, (first, second) in enumerate(pairwise(tokens)):
-        pairs = paired(first.tail, second.head)
-        for owner, packed in ((place, pairs), (place + 1, pairs + second.inside)):
-            if tokens[owner].text:
-                yield from ((owner, feature) for feature in np.frombuffer(packed, "<i8").tolist())
+    """Each token's place, with every feature that it has a part in."""
+    for place in range(1, len(tokens) - 1):
+        (*_, before), (_, inside, heads, tails), (_, _, after, _) = tokens[place - 1 : place + 2]
+        packed = paired(before, heads) + inside + paired(tails, after)
+        yield from ((place, feature) for feature in np.frombuffer(packed, "<i8").tolist())

@@ -42,8 +42,8 @@ def fold(text: str) -> str:
 def unmask(text: str) -> str:
     """Text without its disguises, in the case it was written in."""
     if text.isascii():
-        return _SPREAD.sub(_closed_up, text)
-    text = _SPREAD.sub(_closed_up, _without_stray_marks(plain(text)))
+        return _unspread(text)
+    text = _unspread(_without_stray_marks(plain(text)))
     return in_one_script(_plain_chinese(text) if _HAN.search(text) else text)
 
 
@@ -73,18 +73,29 @@ def _without_stray_marks(text: str) -> str:
     return unicodedata.normalize("NFC", bare)
 
 
+def _unspread(text: str) -> str:
+    if not (spread := _SPREAD.search(text)):
+        return text
+    filler, count = Counter(text).most_common(1)[0]
+    if count > 0.35 * len(text) and not filler.isalnum() and _is_spread(spread[0]):
+        # It follows every character, and so the text's own punctuation too.
+        text = re.sub(f"(?s)(.){re.escape(filler)}", r"\1", text)
+    return _SPREAD.sub(_closed_up, text)
+
+
 def _closed_up(match: re.Match[str]) -> str:
     """Join characters that were spread out, keeping the wider gaps as breaks between words."""
-    parts = _GAP.split(match[0])
-    characters, gaps = parts[::2], parts[1::2]
-    if not _is_spread(characters):
+    if not _is_spread(match[0]):
         return match[0]
+    parts = _GAP.split(match[0])
+    gaps = parts[1::2]
     filler = min(Counter(gaps).most_common(), key=lambda each: len(each[0]) - each[1] / 2)[0]
     parts[1::2] = [_without_filler(gap, filler) for gap in gaps]
     return "".join(parts)
 
 
-def _is_spread(characters: list[str]) -> bool:
+def _is_spread(run: str) -> bool:
+    characters = _GAP.split(run)[::2]
     letters = [each for each in characters if each.isalpha()]
     # A Korean word may well be one syllable, and vowel signs join what looks like lone letters.
     least = 7 if any("가" <= letter <= "힣" for letter in letters) else 3

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fenlei.classifier.records import Example, Floats, Integers, Matrix, Vector
+from fenlei.classifier.records import Example, Integers, Matrix, Vector
 
 VALUE_STEPS = 1024
 COEFFICIENT_STEPS = 64
@@ -22,7 +22,7 @@ _FEATURE, _VALUE = np.dtype("<i8"), np.dtype("<u2")
 _MARGIN = np.dtype([("category", "<i4"), ("coefficient", "<f4")])
 
 
-def pack(guess: int, features: Integers, values: Floats) -> bytes:
+def pack(guess: int, features: Integers, values: Matrix) -> bytes:
     steps = np.rint(values * VALUE_STEPS).astype(_VALUE)
     return _GUESS.pack(guess) + features.astype(_FEATURE).tobytes() + steps.tobytes()
 
@@ -43,11 +43,17 @@ def features(example: Example) -> Integers:
 def values(examples: Sequence[Example]) -> Matrix:
     """The values of these examples' features, end to end."""
     packed = b"".join([each.imprint[-length(each) * _VALUE.itemsize :] for each in examples])
-    return np.frombuffer(packed, _VALUE) / np.float32(VALUE_STEPS)
+    return np.asarray(np.frombuffer(packed, _VALUE) / np.float32(VALUE_STEPS), np.float32)
 
 
 def vector(example: Example) -> Vector | None:
     return np.frombuffer(example.vector, "<f4") if example.vector else None
+
+
+def strain(example: Example) -> float:
+    """An example's coefficient for its own category: how far the others left it short."""
+    held: dict[int, float] = dict(struct.iter_unpack("<if", example.margins))
+    return held.get(example.category, 0.0)
 
 
 def pack_margins(categories: Integers, coefficients: Matrix) -> list[bytes]:

@@ -4,9 +4,9 @@ from collections import Counter
 
 import numpy as np
 
-from fenlei.classifier.features import word_feature
 from fenlei.classifier.memory import Memory
 from fenlei.classifier.segmenter import Segmenter
+from fenlei.classifier.tokens import word_feature
 
 # The newest examples supply the candidates. The counts that rank them cover every example.
 _SAMPLE_CHARACTERS = 30_000

@@ -3,18 +3,20 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Self
 
 from fenlei import limits
 from fenlei.catalogue import Refusal
 from fenlei.classifier import imprint
 from fenlei.classifier.blend import Blend
+from fenlei.classifier.draft import DRAFT_CELLS, Draft
 from fenlei.classifier.features import features_of
 from fenlei.classifier.keywords import keywords
 from fenlei.classifier.lesson import REHEARSALS, Edit, Lesson
 from fenlei.classifier.memory import Memory
 from fenlei.classifier.records import Change, Counts, Example, Vector
-from fenlei.classifier.replay import DRAFT_CELLS, rebuilt_table, replay
+from fenlei.classifier.replay import rebuilt_table, replay
 from fenlei.classifier.scoring import ALPHA
 from fenlei.classifier.segmenter import Segmenter
 from fenlei.naming import category_key
@@ -42,7 +44,7 @@ class Layer:
     ) -> Self:
         """The layer that storage holds. It scores exactly as the one that was stored."""
         layer, examples = cls(segmenter), tuple(examples)
-        layer.memory.commit(Change((), examples, {}, categories, state), None)
+        layer.memory.commit(Change((), examples, {}, categories, state))
         if examples:
             layer.memory.table = rebuilt_table(examples, counts, layer.memory.ids_with({}))
         return layer
@@ -120,17 +122,16 @@ class Layer:
         progress: Callable[[int, int], None] | None = None,
     ) -> Change:
         """Make many edits in place, in a shuffled order, and give their net change."""
-        before, pending = dict(self.memory.examples), self._effective(edits)
+        pending, before = self._effective(edits), dict[int, Example | None]()
         random.Random(0).shuffle(pending)
         batch: list[Edit] = []
         for done, (text, category) in enumerate(pending, 1):
+            report = partial(progress or _unwatched, done, len(pending))
             batch.append(self._edit(text, category, vectors.get(text) if vectors else None))
             if done == len(pending) or self._is_full(batch):
-                lesson = Lesson(self.memory, batch, self.alpha)
-                self.memory.commit(lesson.change(), lesson.draft)
-                batch = []
-            if progress:
-                progress(done, len(pending))
+                lesson, batch = Lesson(self.memory, batch, self.alpha), []
+                self._take(lesson.change(report), lesson.draft, before)
+            report()
         return self._change_since(before)
 
     def _effective(self, edits: Mapping[str, str | None]) -> list[tuple[str, str | None]]:
@@ -138,10 +139,8 @@ class Layer:
         spellings, sizes = self._spellings(), Counter(self.sizes())
         effective = []
         for text, name in edits.items():
-            old, new = (
-                self.category_of(text),
-                name and spellings.setdefault(category_key(name), name),
-            )
+            old = self.category_of(text)
+            new = name and spellings.setdefault(category_key(name), name)
             if old != new:
                 effective.append((text, new))
                 sizes[old or ""] -= 1
@@ -162,12 +161,23 @@ class Layer:
         enough = len(batch) >= min(len(self) / 16, _LARGEST_LESSON)
         return enough or rows * len(self.categories) > DRAFT_CELLS
 
-    def _change_since(self, before: Mapping[int, Example]) -> Change:
-        now = self.memory.examples
+    def _take(self, change: Change, draft: Draft, before: dict[int, Example | None]) -> None:
+        """Commit a lesson, noting how each example that it is the first to touch was before."""
+        touched = [each.number for each in (*change.removed, *change.added)]
+        for number in (*touched, *change.adjusted):
+            before.setdefault(number, self.numbered(number))
+        self.memory.commit(change, draft)
+
+    def _change_since(self, before: Mapping[int, Example | None]) -> Change:
+        pairs = [(old, self.numbered(number)) for number, old in before.items()]
         return Change(
-            tuple(each for number, each in before.items() if number not in now),
-            tuple(each for number, each in now.items() if number not in before),
-            {n: e.margins for n, e in now.items() if before.get(n, e).margins != e.margins},
+            tuple(old for old, new in pairs if old and not new),
+            tuple(new for old, new in pairs if new and not old),
+            {new.number: new.margins for old, new in pairs if old and new and old != new},
             self.categories,
             self.state,
         )
+
+
+def _unwatched(done: int, total: int) -> None:
+    """Progress that nobody asked to hear of."""

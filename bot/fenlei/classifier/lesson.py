@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +29,8 @@ class Edit(NamedTuple):
 
 
 class Lesson:
+    """One edit or a few. The layer may then commit the draft, or replay the change."""
+
     def __init__(self, memory: Memory, edits: Sequence[Edit], alpha: float) -> None:
         self._memory = memory
         self._state = State.unpack(memory.state)
@@ -44,13 +46,17 @@ class Lesson:
         features = {number: imprint.features(each) for number, each in self._older.items()}
         features |= {number: edit.features for number, edit in self._taught.items()}
         self.draft = Draft(memory.table, np.array(list(self._ids.values())), features)
-        self._scorer = Scorer(*memory.tallies(self._ids.values()), alpha)
+        self._scorer = Scorer(memory.tallies(self._ids.values()), alpha)
 
-    def change(self) -> Change:
+    def change(self, pause: Callable[[], None] = lambda: None) -> Change:
+        """Do the learning, in the draft. `pause` is called after each example."""
         self.draft.recall(list(self._older.values()))
         for number in self._removed:
             self.draft.remove(number)
-        learned = [self._learn(number, edit) for number, edit in self._taught.items()]
+        learned = []
+        for number, edit in self._taught.items():
+            learned.append(self._learn(number, edit))
+            pause()
         margins = self.draft.margins()
         added = tuple(example.with_margins(margins[example.number]) for example in learned)
         kept = (each for number, each in self._older.items() if number not in self._removed)
@@ -75,13 +81,12 @@ class Lesson:
 
     def _learn(self, number: int, edit: Edit) -> Example:
         reading = self._scorer.read(self.draft.rows(number))
-        guess = (
-            self.draft.ids[reading.scores.argmax()] if self._memory.numbers else imprint.NO_GUESS
-        )
-        packed = imprint.pack(guess, edit.features, reading.values)
+        scores = np.array(reading.scores)
+        guess = self.draft.ids[scores.argmax()] if self._memory.numbers else imprint.NO_GUESS
+        packed = imprint.pack(guess, edit.features, reading.values())
         vector = b"" if edit.vector is None else edit.vector.astype("<f4").tobytes()
         example = Example(number, edit.text, self._ids[str(edit.category)], packed, b"", vector)
-        self._try(example, reading.scores)
+        self._try(example, scores)
         self.draft.add(example)
         for each in (number, *self._rehearsals[number]):
             self.draft.practise(each)

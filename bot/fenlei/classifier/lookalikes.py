@@ -3,6 +3,7 @@
 import re
 import string
 import unicodedata
+from collections import Counter
 from functools import cache
 
 _LATIN = "A-Za-z"
@@ -25,19 +26,25 @@ def in_one_script(text: str) -> str:
     """Respell words in the script they pass for. Text in which no word mixes scripts is honest."""
     if not _MIXED.search(text):
         return text
-    letters = "".join(_WORD.findall(text))
-    scripts = sorted(_ALPHABETS, key=lambda each: _foreign(letters.translate(_exact(each)), each))
+    letters = Counter("".join(_WORD.findall(text)))
+    scripts = tuple(sorted(_ALPHABETS, key=lambda script: _unfit(letters, script)))
     return _WORD.sub(lambda word: _respelt(word[0], scripts), text)
 
 
-def _respelt(word: str, scripts: list[str]) -> str:
+def _unfit(letters: Counter[str], script: str) -> int:
+    """How many of some letters neither belong to a script nor look as if they did."""
+    exact = _exact(script)
+    return sum(
+        n for each, n in letters.items() if _script(each) != script and ord(each) not in exact
+    )
+
+
+def _respelt(word: str, scripts: tuple[str, ...]) -> str:
     """The word in the first script that can spell all of it."""
-    spellings = ((word.translate(_loose(script)), script) for script in scripts)
-    return next((each for each, script in spellings if not _foreign(each, script)), word)
-
-
-def _foreign(letters: str, script: str) -> int:
-    return sum(_script(letter) != script for letter in letters)
+    for script in scripts:
+        if {*map(_script, spelling := word.translate(_loose(script)))} == {script}:
+            return spelling
+    return word
 
 
 @cache

@@ -1,8 +1,8 @@
 """A layer's examples, and everything that is summed up from them."""
 
 from bisect import bisect_left, insort
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
@@ -24,21 +24,22 @@ class Memory:
         self.categories: dict[int, str] = {}
         self.state = b""
         self.revision = object()  # Replaced at each change, for caches to compare.
-        self.sizes: Counter[int] = Counter()
-        self.totals: Counter[int] = Counter()
+        self.sizes: Counter[int] = Counter()  # Each category's examples,
+        self.totals: Counter[int] = Counter()  # their features,
+        self.strains: dict[int, float] = defaultdict(float)  # and their own coefficients.
         self.table = Table.empty()
         self.copies = Copies()
         self.gaussian = Gaussian[int]()
 
-    def tallies(self, ids: Iterable[int]) -> tuple[Floats, Floats]:
-        """These categories' numbers of examples and of features."""
-        both = np.array([(self.sizes[each], self.totals[each]) for each in ids], np.float64)
-        return both[:, 0], both[:, 1]
+    def tallies(self, ids: Collection[int]) -> Floats:
+        """These categories' sizes, totals and strains, a row of each."""
+        sums = self.sizes, self.totals, self.strains
+        return np.array([[each[category] for category in ids] for each in sums], np.float64)
 
     def ids_with(self, categories: Mapping[int, str]) -> Integers:
         return np.array(sorted({*self.categories, *categories}), np.int64)
 
-    def commit(self, change: Change, draft: Draft | None) -> None:
+    def commit(self, change: Change, draft: Draft | None = None) -> None:
         """Take in a change, with the draft that holds its effect on the table."""
         if draft:
             self.table.write(draft.features, draft.block)
@@ -50,15 +51,20 @@ class Memory:
         for example in change.added:
             self._keep(example)
         for number, margins in change.adjusted.items():
-            self.examples[number] = self.examples[number].with_margins(margins)
+            self._adjust(self.examples[number], margins)
         self.categories, self.state = dict(sorted(change.categories.items())), change.state
         self.revision = object()
+
+    def _adjust(self, old: Example, margins: bytes) -> None:
+        self.examples[old.number] = new = old.with_margins(margins)
+        self.strains[old.category] += imprint.strain(new) - imprint.strain(old)
 
     def _keep(self, example: Example) -> None:
         self.examples[example.number], self.by_text[example.text] = example, example.number
         insort(self.numbers, example.number)
         self.sizes[example.category] += 1
         self.totals[example.category] += imprint.length(example)
+        self.strains[example.category] += imprint.strain(example)
         self.copies.add(example.number, imprint.features(example))
         if (vector := imprint.vector(example)) is not None:
             self.gaussian.add(example.category, vector)
@@ -68,6 +74,7 @@ class Memory:
         del self.numbers[bisect_left(self.numbers, example.number)]
         self.sizes[example.category] -= 1
         self.totals[example.category] -= imprint.length(example)
+        self.strains[example.category] -= imprint.strain(example)
         self.copies.remove(example.number, imprint.features(example))
         if (vector := imprint.vector(example)) is not None:
             self.gaussian.remove(example.category, vector)

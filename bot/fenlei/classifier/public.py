@@ -1,7 +1,7 @@
 """The classifier for Python programs: in memory, with no bot and no database."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from os import PathLike, fspath
 
 from fenlei import limits
@@ -76,10 +76,8 @@ class _Default:
         self._encoder = encoder
 
     def teach(self, examples: dict[str, str]) -> None:
-        vectors = self._encoder and dict(
-            zip(examples, self._encoder.encode([*examples]), strict=True)
-        )
-        self._layer.learn(examples, vectors)
+        vectors = self._encoder.encode([*examples]) if self._encoder and examples else ()
+        self._layer.learn(examples, dict(zip(examples, vectors, strict=False)))
 
     def forget(self, text: str) -> bool:
         return bool(self._layer.learn({text: None}).removed)

@@ -1,5 +1,6 @@
 """Cutting text into words, with jieba for Chinese."""
 
+import re
 import threading
 import warnings
 from collections.abc import Iterable
@@ -7,12 +8,18 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-import regex
-
 from fenlei.classifier.folding import fold
 
-# A run of Han characters, or a word of any other script.
-_WORD = regex.compile(r"(\p{Han}+)|([^\W\p{Han}]+)")
+FIRST_HAN, LAST_HAN = "\u3400", "\u9fff"
+HAN = f"[{FIRST_HAN}-{LAST_HAN}]+"
+
+# A word of any other script. Python's \w leaves out the vowel signs of Hebrew, Arabic and the
+# scripts of South and Southeast Asia. The bounds keep a word short enough to cache.
+_LETTERS = rf"[^\W{FIRST_HAN}-{LAST_HAN}]"
+_SIGNS = "[\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0980-\u1049\u1780-\u17d3]"
+WORD = f"{_LETTERS}{{1,32}}(?:{_SIGNS}{{1,32}})?"
+
+_WORD = re.compile(f"({HAN})|({WORD})")
 _LOADING = threading.Lock()
 
 
@@ -30,7 +37,8 @@ class Segmenter:
 
     def cut(self, run: str) -> list[str]:
         """The words of a run of Han characters."""
-        self.warm()
+        if self._tokenizer is None:
+            self.warm()
         route: dict[int, tuple[float, int]] = {}
         # Tokenizer.cut does this too, but then looks for Latin letters in every word.
         self._tokenizer.calc(run, self._tokenizer.get_DAG(run), route)
@@ -91,5 +99,5 @@ def _dictionary() -> tuple[dict[str, int], int]:
 def _entry(line_end: str) -> _Entry:
     frequency, tag = line_end.split()
     entry = _Entry(frequency)
-    entry.tag = tag
+    entry.tag = tag[:2]  # Longer tags only subdivide names of people.
     return entry

@@ -5,57 +5,46 @@ import math
 import numpy as np
 
 from fenlei.classifier.blend import Blend
-from fenlei.classifier.features import Kind
-from fenlei.classifier.records import Floats, Integers
-from fenlei.classifier.table import Block
+from fenlei.classifier.chances import softmax, with_chance
+from fenlei.classifier.records import Integers
+from fenlei.classifier.rows import Block
+from fenlei.classifier.tokens import PAIR, PIECE, WORD
 
 # Log odds of 3 are 95%. A lead alone goes no further: text unlike anything taught can have one.
 UNSUPPORTED_LOG_ODDS = 3.0
-SUPPORTED_LEAD = 0.7
-SUPPORT_WEIGHT = 1.0
+# Beyond that, each telling pair adds this much for each unit of lead over the first.
+SUPPORT_LOG_ODDS = 0.235
 # A pair of words is telling if it is this many times as common in spam as elsewhere.
-TELLING_RATIO = 10
+TELLING_RATIO = 5
 # Other talk in the same language has about this share of a text's pieces, or more.
-SAME_LANGUAGE = 0.5
+SAME_LANGUAGE = 0.35
 
-_BOUNDS = np.array([Kind.PIECE, Kind.WORD, Kind.PAIR], np.int64)
+_BOUNDS = np.array([PIECE, WORD, PAIR], np.int64)
 
 
-def support(blend: Blend, features: Integers, block: Block) -> float:
-    """How much of a text is phrased as the spam was, in a language that other talk was seen in."""
+def support(blend: Blend, spam: int, features: Integers, block: Block) -> float:
+    """A text's telling pairs. They count for less if no other talk was seen in its language."""
     pieces, words, pairs = features.searchsorted(_BOUNDS).tolist()
-    spam, size = block.counts[:, blend.spam], blend.sizes[blend.spam]
-    others = block.counts.sum(axis=1) - spam
+    in_spam, size = block.counts[:, spam], blend.sizes[spam]
+    elsewhere = block.counts.sum(axis=1) - in_spam
     odds = TELLING_RATIO * size / (blend.examples - size)
-    telling = np.count_nonzero(spam[pairs:] > odds * others[pairs:])
-    familiar = np.count_nonzero(others[pieces:words]) / max(words - pieces, 1)
-    return int(telling) / math.sqrt(len(features) - pairs) * min(familiar / SAME_LANGUAGE, 1) ** 2
+    telling = int(np.count_nonzero(in_spam[pairs:] > odds * elsewhere[pairs:]))
+    familiar = int(np.count_nonzero(elsewhere[pieces:words])) / max(words - pieces, 1)
+    return telling * min(familiar / SAME_LANGUAGE, 1) ** 2
 
 
-def with_support(chances: Floats, spam: int, lead: float, support: float) -> Floats:
+def with_support(chances: list[float], spam: int, lead: float, support: float) -> list[float]:
     """The probabilities, with spam as sure as its lead and its support together allow."""
     log_odds = min(math.log(chances[spam] / (1 - chances[spam] + 1e-12)), UNSUPPORTED_LOG_ODDS)
-    log_odds += SUPPORT_WEIGHT * support * max(lead - SUPPORTED_LEAD, 0)
+    log_odds += SUPPORT_LOG_ODDS * support * max(lead - 1, 0)
     return with_chance(chances, spam, 1 / (1 + math.exp(-min(log_odds, 12))))
 
 
-def with_chance(chances: Floats, column: int, chance: float) -> Floats:
-    """The probabilities with one of them set, and the others sharing the rest as they did."""
-    others = chances + 1e-300
-    others[column] = 0
-    others *= (1 - chance) / (others.sum() or 1)
-    others[column] = chance
-    return others
-
-
-def without_ham(blend: Blend, logits: Floats, chances: Floats) -> Floats:
-    """Where there are topics to choose from, whatever is not spam goes to the topics."""
-    topics = np.ones(len(logits), np.bool_)
-    topics[[column for column in (blend.spam, blend.ham) if column is not None]] = False
-    if topics.sum() < 2:
-        return chances
-    odds = np.exp(logits[topics] - logits[topics].max())
-    shared = chances.copy()
-    shared[topics] += chances[blend.ham] * odds / odds.sum()
-    shared[blend.ham] = 0
-    return shared
+def without_ham(
+    blend: Blend, scores: list[float], sharpness: float, chances: list[float]
+) -> list[float]:
+    """The probabilities, with ham's given to the topics."""
+    special = blend.spam, blend.ham
+    topics = [-math.inf if column in special else score for column, score in enumerate(scores)]
+    shares = softmax(topics, sharpness)
+    return shares if blend.spam is None else with_chance(shares, blend.spam, chances[blend.spam])

@@ -1,109 +1,63 @@
-"""A layer's counts and margin weights: a sparse table of features by categories."""
-
-from typing import Any, NamedTuple
+"""A layer's counts and margin weights: a table of features by categories."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fenlei.classifier.index import Index
-from fenlei.classifier.records import Integers, Matrix
+from fenlei.classifier.records import Flags, Integers
+from fenlei.classifier.rows import Block, Cells, DenseRows, SparseRows
 
-# A row's place is one number: where its cells start, and in these low bits how many they are.
-_LENGTH_BITS = 16
-_LENGTH_MASK = (1 << _LENGTH_BITS) - 1
-
-
-class Block(NamedTuple):
-    """Some features' rows in full, with a column for each category."""
-
-    counts: Matrix
-    weights: Matrix
-
-
-class Cells(NamedTuple):
-    """The entries that are not zero, row after row."""
-
-    columns: NDArray[np.int16]
-    counts: Matrix
-    weights: Matrix
-
-    def take(self, places: Integers) -> "Cells":
-        return Cells(*(array[places] for array in self))
+_LARGE_ROWS = 20_000
 
 
 class Table:
-    """Rows lie end to end. A rewritten row moves to the end, and the gaps are closed when full."""
+    """Rows that are all zero are dropped, with their features, whenever it is laid out afresh."""
 
-    def __init__(self, features: Integers, lengths: Integers, cells: Cells) -> None:
-        self._lay_out(features, lengths, cells)
+    def __init__(self, features: Integers, cells: Cells, width: int) -> None:
+        self._lay_out(features, cells, width)
 
     @classmethod
     def empty(cls) -> "Table":
-        nothing, no_cells = np.empty(0, np.int64), np.empty(0, np.float32)
-        return cls(nothing, nothing, Cells(np.empty(0, np.int16), no_cells, no_cells))
+        nothing, no_values = np.empty(0, np.int64), np.empty(0, np.float32)
+        return cls(nothing, Cells(nothing, nothing, no_values, no_values), 1)
 
-    def read(self, features: Integers, width: int, layout: Integers | None = None) -> Block:
-        """These features' rows. A layout says where in the block each column goes."""
-        cells, lengths = _spans(self._index.get(features))
-        size = len(features) * width
-        columns = self._cells.columns[cells]
-        targets = np.arange(0, size, width).repeat(lengths)
-        targets += columns if layout is None else layout.take(columns)
-        counts, weights = np.zeros(size, np.float32), np.zeros(size, np.float32)
-        counts[targets], weights[targets] = self._cells.counts[cells], self._cells.weights[cells]
-        return Block(counts.reshape(-1, width), weights.reshape(-1, width))
+    def read(self, features: Integers, width: int) -> Block:
+        """These features' rows. Columns beyond the table's own are zero."""
+        return self._rows.block(self._index.get(features), width)
 
     def write(self, features: Integers, block: Block) -> None:
         """Replace the rows of these features, which must be sorted."""
-        held = np.flatnonzero((block.counts != 0) | (block.weights != 0))
-        if self._end + len(held) > len(self._cells.columns):
-            self._make_room(len(held))
-        rows, columns = np.divmod(held, block.counts.shape[1])
-        room = slice(self._end, self._end + len(held))
-        self._cells.columns[room] = columns
-        self._cells.counts[room] = block.counts.take(held)
-        self._cells.weights[room] = block.weights.take(held)
-        self._index.set(features, _places(np.bincount(rows, minlength=len(features)), self._end))
-        self._end = room.stop
+        places = self._index.get(features)
+        if self._rows.has_room(places, block):
+            self._index.set(features, self._rows.store(places, block))
+        else:
+            self._index.set(features, np.zeros_like(places))
+            self._lay_out_with(features, block)
 
-    def keep_columns(self, kept: NDArray[np.bool_]) -> None:
+    def keep_columns(self, kept: Flags) -> None:
         features, places = self._index.items()
-        spans, lengths = _spans(places)
-        live = kept[self._cells.columns[spans]]
-        rows = np.arange(len(features)).repeat(lengths)[live]
-        cells = self._cells.take(spans[live])
-        cells.columns[:] = (kept.cumsum() - 1)[cells.columns]
-        self._lay_out(features, np.bincount(rows, minlength=len(features)), cells)
+        lengths, columns, counts, weights = self._rows.cells(places)
+        live = kept[columns]
+        lengths = np.bincount(np.arange(len(lengths)).repeat(lengths)[live], None, len(lengths))
+        cells = Cells(lengths, (kept.cumsum() - 1)[columns[live]], counts[live], weights[live])
+        self._lay_out(features, cells, max(int(kept.sum()), 1))
 
-    def _make_room(self, needed: int) -> None:
-        features, places = self._index.items()
-        spans, lengths = _spans(places)
-        size = len(spans) + max(
-            needed, len(spans) // 2, min(len(spans) * len(spans) >> 15, 1 << 20)
-        )
-        self._lay_out(
-            features, lengths, Cells(*(_padded(each[spans], size) for each in self._cells))
-        )
+    def _lay_out_with(self, features: Integers, block: Block) -> None:
+        held, places = self._index.items()
+        self._lay_out(held, self._rows.cells(places), block.counts.shape[1], block.cells())
+        self._index.set(features, self._rows.store(np.zeros_like(features), block))
 
-    def _lay_out(self, features: Integers, lengths: Integers, cells: Cells) -> None:
-        self._index = Index(features, _places(lengths, 0))
-        self._cells = cells
-        self._end = int(lengths.sum())
-
-
-def _places(lengths: Integers, start: int) -> Integers:
-    starts = start + lengths.cumsum() - lengths
-    return np.where(lengths, starts << _LENGTH_BITS | lengths, 0)
-
-
-def _spans(places: Integers) -> tuple[Integers, Integers]:
-    """The cells of some rows, end to end, and how many each row has."""
-    lengths = places & _LENGTH_MASK
-    shifts = ((places >> _LENGTH_BITS) + lengths - np.add.accumulate(lengths)).repeat(lengths)
-    return shifts + np.arange(len(shifts)), lengths
-
-
-def _padded(array: NDArray[Any], size: int) -> NDArray[Any]:
-    padded = np.empty(size, array.dtype)
-    padded[: len(array)] = array
-    return padded
+    def _lay_out(
+        self, features: Integers, cells: Cells, width: int, coming: Cells | None = None
+    ) -> None:
+        held = cells.lengths > 0
+        features, cells = features[held], cells._replace(lengths=cells.lengths[held])
+        parts = [cells, coming] if coming else [cells]
+        rows = sum(len(part.lengths) for part in parts)
+        self._rows: DenseRows | SparseRows
+        # Dense rows are worth their room when they are short, or in one of the few large layers.
+        if width <= 3 or (width <= 16 and rows > _LARGE_ROWS):
+            self._rows = DenseRows(int(rows * (1.5 if rows > _LARGE_ROWS else 1.125)), width)
+        else:
+            entries = sum(len(part.columns) for part in parts)
+            self._rows = SparseRows(int(entries * (2.5 if rows > _LARGE_ROWS else 1.125)))
+        self._index = Index(features, self._rows.append(cells))

@@ -2,9 +2,10 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from fenlei.catalogue import Refusal
+from fenlei.classifier.chances import softmax
 from fenlei.classifier.gaussian import Gaussian
 from fenlei.classifier.segmenter import Segmenter
 from fenlei.vectors.encoder import Encoder, Vectors
@@ -204,7 +205,7 @@ class Textbook:
         # A category whose examples gave no evidence does no better than the worst that did.
         worst = min(likelihoods.values(), default=0)
         logs = [math.log(size) + likelihoods.get(name, worst) for name, size in self._sizes.items()]
-        scores = zip(self._sizes, _softmax(logs), strict=True)
+        scores = zip(self._sizes, softmax(logs), strict=True)
         return dict(sorted(scores, key=lambda score: (-score[1], score[0])))
 
     def contributions(self, text: str, category: str | None = None) -> list[tuple[str, float]]:
@@ -230,10 +231,3 @@ def _model(
         return Meaning(encoder)
     kind, default_alpha = {"multinomial": (Multinomial, 1.0), "tfidf": (TfIdf, 0.1)}[method]
     return kind(segmenter, default_alpha if alpha is None else alpha)
-
-
-def _softmax(logs: Sequence[float]) -> list[float]:
-    best = max(logs, default=0)
-    odds = [math.exp(log - best) for log in logs]
-    total = sum(odds)
-    return [each / total for each in odds]

@@ -3,21 +3,21 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 
 from fenlei import limits
 from fenlei.classifier import imprint, spam
+from fenlei.classifier.chances import softmax, with_chance
 from fenlei.classifier.copies import bands, similarity
-from fenlei.classifier.features import Kind, features_of
+from fenlei.classifier.features import features_of
 from fenlei.classifier.layer import Layer
-from fenlei.classifier.records import Example, Floats, Vector
+from fenlei.classifier.records import Example, Vector
+from fenlei.classifier.tokens import PIECE
 
-# The label is withheld below this confidence, or this close to a blind guess.
-LEAST_CONFIDENCE = 0.4
-LEAST_OVER_CHANCE = 0.08
-# It is also withheld when less than this share of the text's wording was ever taught.
-LEAST_FAMILIARITY = 0.04
+# The label is withheld when less than this share of the text's wording was ever taught.
+LEAST_FAMILIARITY = 0.02
 SEASONING_EXAMPLES = 20
 
 COPY_CONFIDENCE = 0.999
@@ -25,7 +25,10 @@ COPY_CONFIDENCE = 0.999
 # unless the model disagrees and the example was not taught to correct it.
 COPY_SIMILARITY = 0.8
 EDIT_SIMILARITY = 0.6
-EDIT_FEATURES = 60
+EDIT_FEATURES = 45
+
+_CHANCE = itemgetter(1)
+_WORDING = np.int64(PIECE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,46 +59,42 @@ class Hearing:
         self.meaning = None if vector is None else blend.meaning(memories, vector)
         self.scores, self.sharpness = self.words.scores, blend.sharpness
         if self.meaning is not None:
-            self.scores, self.sharpness = self.scores + self.meaning, blend.sharpness_with_meaning
+            self.scores = (self.meaning + self.scores).tolist()
+            self.sharpness = blend.sharpness_with_meaning
 
     def verdict(self) -> Verdict:
-        best = int(self.scores.argmax())
+        best = self.scores.index(max(self.scores))
         chances, copied = self._chances(best), self._copied(best)
         if copied is not None:
-            chances = spam.with_chance(chances, copied, max(chances[copied], COPY_CONFIDENCE))
-        order = (-chances).argsort(kind="stable").tolist()
-        names, listed = self.blend.names, chances.tolist()
-        top = order[0]
-        labelled = copied is not None or (self._is_sure(listed[top]) and self._is_familiar())
-        return Verdict(
-            names[top] if labelled else None,
-            listed[top],
-            {names[column]: listed[column] for column in order},
-            copy=copied is not None,
-            seasoned=bool(self.blend.examples - self.blend.sizes[top] >= SEASONING_EXAMPLES),
+            chances = with_chance(chances, copied, max(chances[copied], COPY_CONFIDENCE))
+        blend, confidence = self.blend, max(chances)
+        top = chances.index(confidence)
+        labelled = copied is not None or (
+            confidence >= blend.least_confidence and self._is_familiar()
         )
+        scores = dict(sorted(zip(blend.names, chances, strict=True), key=_CHANCE, reverse=True))
+        seasoned = blend.examples - blend.sizes[top] >= SEASONING_EXAMPLES
+        label = blend.names[top] if labelled else None
+        return Verdict(label, confidence, scores, copied is not None, seasoned)
 
-    def _chances(self, best: int) -> Floats:
+    def _chances(self, best: int) -> list[float]:
         if len(self.scores) == 1:
-            return np.array([0.5])  # With nothing to tell it from, only a copy is evidence.
-        logits = (self.scores - self.scores[best]) * self.sharpness
-        chances: Floats = np.exp(logits)
-        chances /= np.add.reduce(chances)
-        if best == self.blend.spam:
-            lead = self.scores[best] - np.partition(self.scores, -2)[-2]
-            support = spam.support(self.blend, self.features, self.block)
+            return [0.5]  # With nothing to tell it from, only a copy is evidence.
+        blend, chances = self.blend, softmax(self.scores, self.sharpness)
+        if best == blend.spam:
+            lead = min(_lead(self.scores, best), _lead(self.words.scores, best))
+            support = spam.support(blend, best, self.features, self.block)
             chances = spam.with_support(chances, best, lead, support)
-        if self.blend.ham is None or len(chances) < 3:
+        # A lone topic needs ham as its rival, or it would get everything that is not spam.
+        if blend.ham is None or blend.topics < 2:
             return chances
-        topical = spam.without_ham(self.blend, logits, chances)
-        return topical if self._is_sure(topical.max()) else chances
-
-    def _is_sure(self, chance: float) -> bool:
-        return chance >= max(LEAST_CONFIDENCE, 1 / len(self.scores) + LEAST_OVER_CHANCE)
+        topical = spam.without_ham(blend, self.scores, self.sharpness, chances)
+        return topical if max(topical) >= blend.least_confidence else chances
 
     def _is_familiar(self) -> bool:
-        known = self.words.known[self.features.searchsorted(Kind.PIECE) :]
-        return self.meaning is not None or bool(known.dot(known) >= LEAST_FAMILIARITY)
+        known = self.words.known[self.features.searchsorted(_WORDING) :]
+        share = float(known.dot(known)) / self.words.length**2
+        return self.meaning is not None or share >= LEAST_FAMILIARITY
 
     def _copied(self, best: int) -> int | None:
         """The column of the example that the text copies most closely."""
@@ -117,3 +116,7 @@ class Hearing:
         edits_count = (agreed or corrected) and len(self.features) >= EDIT_FEATURES
         found = similarity(self.features, imprint.features(example))
         return found if found >= (EDIT_SIMILARITY if edits_count else COPY_SIMILARITY) else 0
+
+
+def _lead(scores: list[float], column: int) -> float:
+    return scores[column] - max(scores[:column] + scores[column + 1 :])
