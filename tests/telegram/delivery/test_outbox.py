@@ -20,7 +20,7 @@ def burst(group, count):
 
 async def hold_notices(telegram, group):
     """Have one notice hang on its way to the group, so that the next ones wait behind it."""
-    fault = telegram.fail("sendMessage", "hang", chat_id=group.id)
+    fault = telegram.fail("sendMessage", "hang", chat_id=group.id, times=float("inf"))
     group.admin.posts("/settings")
     await telegram.until(lambda: fault.hits)
     return fault
