@@ -52,7 +52,10 @@ def backup(
 
 def restore(
     file: Annotated[
-        Path, typer.Argument(exists=True, dir_okay=False, help="A backup or a SQLite database.")
+        Path,
+        typer.Argument(
+            metavar="FILE", exists=True, dir_okay=False, help="A backup or a SQLite database."
+        ),
     ],
 ) -> None:
     """Restore a backup, or move SQLite into PostgreSQL.
