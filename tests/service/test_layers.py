@@ -2,6 +2,8 @@ import asyncio
 
 import pytest
 
+from fenlei.service.groups import Group, Status
+from fenlei.service.people import Role
 from tests.service.checks import PROBES, assert_sound, many
 
 
@@ -34,6 +36,21 @@ async def test_two_processes_teaching_at_once_lose_nothing(service, second):
     assert len(await service.examples()) == 45
     await assert_sound(service)
     await assert_sound(second)
+
+
+async def test_a_second_process_follows_groups_and_people(service, second):
+    group = await service.groups.save(Group(-5, "Group", Status.APPROVED))
+    await service.people.change(7, role=Role.TEACHER)
+    await second.follow()
+    assert second.groups.serves(await second.groups.get(-5))
+    assert second.people.teaches_shared(7)
+
+    await service.groups.amend(group, status=Status.REVOKED)
+    await service.people.change(7, role=None)
+    await second.people.change(8, language="zh")
+    await second.follow()
+    assert not second.groups.serves(await second.groups.get(-5))
+    assert not second.people.teaches_shared(7)
 
 
 async def test_classifying_reads_memory_only(service):

@@ -17,6 +17,7 @@ from fenlei.service.meaning import Meaning
 from fenlei.service.offers import Offers
 from fenlei.service.people import People
 from fenlei.service.preview import Preview
+from fenlei.service.profiles import ProfileRevision
 from fenlei.service.staging import Staging
 from fenlei.service.teaching import Taught, Teaching
 from fenlei.service.upkeep import Upkeep
@@ -42,9 +43,10 @@ class Service:
         self.layers = Layers(database)
         self.staging = Staging(database, self.now)
         self.writer = Writer(database, self.layers, self.staging)
-        self.groups = Groups(database, self.layers, settings.open)
+        self._profiles = ProfileRevision(database)
+        self.groups = Groups(database, self.layers, self._profiles, settings.open)
         self.teaching = Teaching(self.layers, self.writer, Lessons(database, self.now), self.groups)
-        self.people = People(database, settings.owners)
+        self.people = People(database, self._profiles, settings.owners)
         self.cases = Cases(database, self.now)
         self.offers = Offers(database, self.now)
         self.upkeep = Upkeep(self)
@@ -66,6 +68,7 @@ class Service:
             await migrate(self.database)
         except NewerDatabase as error:
             raise Refusal("database-newer", version=str(error)) from None
+        await self._profiles.has_news()
         await self.refresh()
 
     async def load_vectors(self) -> None:
@@ -76,8 +79,14 @@ class Service:
             encoder = await asyncio.to_thread(load_encoder, self.settings.vectors, segmenter)
             self.writer.meaning = Meaning(encoder)
 
+    async def follow(self) -> None:
+        """Take in what other processes have changed."""
+        await self.layers.follow()
+        if await self._profiles.has_news():
+            await self.refresh()
+
     async def refresh(self) -> None:
-        """Read afresh what only the process in charge of Telegram changes."""
+        """Read groups, people and marked media afresh."""
         await self.people.refresh()
         self.groups.refresh()
         self.cases.refresh()

@@ -7,11 +7,12 @@ from typing import Any
 
 from cachetools import LRUCache
 
-from fenlei.moderation import Rule, Rules
+from fenlei.moderation import Action, Rule, Rules
 from fenlei.naming import HAM, category_key
 from fenlei.service import codec
 from fenlei.service.layers import Layers
 from fenlei.service.lessons import FormerRule
+from fenlei.service.profiles import ProfileRevision
 from fenlei_storage import SHARED, Database, groups, layers
 
 _FIRST_SUPERGROUP_ID = -(10**12)  # Basic groups' ids lie above it.
@@ -42,9 +43,12 @@ class Group:
 
 
 class Groups:
-    def __init__(self, database: Database, cache: Layers, is_open: bool) -> None:
+    def __init__(
+        self, database: Database, cache: Layers, revision: ProfileRevision, is_open: bool
+    ) -> None:
         self._database = database
         self._layers = cache
+        self._revision = revision
         self._is_open = is_open
         self._known: LRUCache[int, Group | None] = LRUCache(5_000)
 
@@ -77,6 +81,7 @@ class Groups:
     async def save(self, group: Group) -> Group:
         async with self._database.write() as transaction:
             await groups.save(transaction.connection, group.chat_id, codec.dump(group))
+            await self._revision.advance()
             transaction.after_commit.append(lambda: self._known.update({group.chat_id: group}))
         return group
 
@@ -105,8 +110,8 @@ class Groups:
             return []
         former = []
         for group in await self.all(None if chat == SHARED else chat):
-            rule = group.rules.by_key.get(category_key(old))
-            if rule is None or (chat == SHARED and not group.shared):
+            rule = group.rules.rule(old)
+            if rule.action is Action.OFF or (chat == SHARED and not group.shared):
                 continue
             # A rule against ordinary talk would remove everything.
             if new and new != HAM and category_key(new) not in group.rules.by_key:

@@ -8,6 +8,7 @@ from typing import Any
 from fenlei import limits
 from fenlei.catalogue import Refusal, excerpt
 from fenlei.service import codec
+from fenlei.service.profiles import ProfileRevision
 from fenlei_storage import Database, people
 
 
@@ -30,9 +31,12 @@ class Invitation:
 
 
 class People:
-    def __init__(self, database: Database, configured_owners: frozenset[int]) -> None:
+    def __init__(
+        self, database: Database, revision: ProfileRevision, configured_owners: frozenset[int]
+    ) -> None:
         self.private_labels = True
         self._database = database
+        self._revision = revision
         self._configured_owners = configured_owners
         self._known: dict[int, Person] = {}
 
@@ -64,18 +68,21 @@ class People:
         async with self._database.write() as transaction:
             person = replace(self.get(user_id), **changes)
             await people.save(transaction.connection, user_id, codec.dump(person))
+            await self._revision.advance()
             transaction.after_commit.append(lambda: self._known.update({user_id: person}))
         return person
 
     async def erase(self, user_id: int) -> None:
         async with self._database.write() as transaction:
             await people.erase(transaction.connection, user_id)
+            await self._revision.advance()
             transaction.after_commit.append(lambda: self._known.pop(user_id, None))
             transaction.erases = True
 
     async def set_private_labels(self, allowed: bool) -> None:
         async with self._database.write() as transaction:
             await people.set_option(transaction.connection, "private_labels", allowed)
+            await self._revision.advance()
             transaction.after_commit.append(lambda: setattr(self, "private_labels", allowed))
 
     async def words(self) -> list[str]:

@@ -50,8 +50,8 @@ class Upkeep:
         self._tidying = asyncio.Lock()
 
     async def follow(self) -> NoReturn:
-        """Notice what other processes teach. Every process that stays up runs this."""
-        await repeat(self._service.layers.follow, _FOLLOW_SECONDS)
+        """Notice what other processes change. Every process that stays up runs this."""
+        await repeat(self._service.follow, _FOLLOW_SECONDS)
 
     async def maintain(self) -> None:
         """The chores that only the process in charge does."""

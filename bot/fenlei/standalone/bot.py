@@ -108,8 +108,7 @@ class Standalone:
             await try_vectors(service)
             _log.info("Another process works the updates. This one stands by.")
             self._settled.set()
-        await service.refresh()
-        await service.layers.follow()
+        await service.follow()
 
     async def _lead(self, watch: Callable[[], Awaitable[NoReturn]]) -> None:
         intake = Intake(self.application, self.plugin)
