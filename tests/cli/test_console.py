@@ -54,6 +54,15 @@ async def test_tutorial_is_what_the_console_prints(tmp_path):
             assert without_figures(await types(typed)) == without_figures(printed), typed
 
 
+@pytest.mark.parametrize(("page", "language"), [("../README.md", "en"), ("README.zh-CN.md", "zh")])
+async def test_readme_shows_a_real_conversation(page, language):
+    turns = list(transcript(DOCS / page))
+    assert turns
+    async with session(language) as types:
+        for typed, printed in turns:
+            assert without_figures(await types(typed)) == without_figures(printed), typed
+
+
 def test_with_no_token_run_opens_the_console_which_ends_with_its_input(cli):
     typed = "/teach 城市 北京\r\n\r\n/teach 河流 长江\r\n北京"
     done = subprocess.run([*FENLEI, "run"], input=typed.encode(), capture_output=True, timeout=60)

@@ -1,4 +1,4 @@
-"""A python-telegram-bot application that does nothing, or with `jieba`, only segments and answers."""
+"""A python-telegram-bot application that does nothing, or with `jieba`, segments and answers."""
 
 import os
 import sys

@@ -1,6 +1,7 @@
 """Every other feature through each interface, at a usual size and at ten times that."""
 
 import socket
+from functools import partial
 from statistics import median
 
 import aiohttp
@@ -57,14 +58,17 @@ async def _python(bench, texts):
     times = {}
     async with bench.service() as service:
         for kind, text in texts.items():
-            times[f"Python: classify {kind}"] = await _typical(lambda: service.classify(text()))  # noqa: B023
-            times[f"Python: explain {kind}"] = await _typical(lambda: service.explain(text()))  # noqa: B023
+            times[f"Python: classify {kind}"] = await _typical(service.classify, text)
+            times[f"Python: explain {kind}"] = await _typical(service.explain, text)
     return times
 
 
 async def _chat(bench, path, texts, names, port):
     async def ask(text, until=lambda message: "Working" not in message.text):
         return await bench.answer(bench.owner.posts(text), until)
+
+    async def ask_about(command, text):
+        await ask((command + text)[:4096])
 
     async def confirmed(question, label, done):
         await bench.answer(bench.owner.taps(question, label), lambda message: done in message.text)
@@ -85,13 +89,11 @@ async def _chat(bench, path, texts, names, port):
     for kind, text in texts.items():
         for command in ("", "/why ", f"/teach {names[0]} "):
             name = f"`{command.split()[0]}`" if command else "label"
-            times[f"chat: {name} {kind}"] = await _typical(
-                lambda: ask(command + text()[: 4096 - len(command)])
-            )  # noqa: B023
+            times[f"chat: {name} {kind}"] = await _typical(partial(ask_about, command), text)
     for command in ("/categories", "/examples", "/examples card", f"/keywords {names[0]}"):
-        times[f"chat: `{command}`"] = await _typical(lambda: ask(command))  # noqa: B023
-    times["chat: `/stats`, with its picture"] = await _typical(lambda: ask("/stats", has_file))
-    times["chat: `/export`"] = await _typical(lambda: ask("/export", has_file))
+        times[f"chat: `{command}`"] = await _typical(partial(ask, command))
+    times["chat: `/stats`, with its picture"] = await _typical(partial(ask, "/stats", has_file))
+    times["chat: `/export`"] = await _typical(partial(ask, "/export", has_file))
     times["chat: `/rename`"] = await seconds(ask(f"/rename {names[1]} renamed"))
     question = await ask(f"/merge {names[2]} {names[3]}")
     times["chat: `/merge`"] = await seconds(confirmed(question, "Merge", "Merged"))
@@ -99,20 +101,19 @@ async def _chat(bench, path, texts, names, port):
 
 
 async def _http(port, texts, category):
-    async def post(path, **body):
-        async with session.post(path, json=body) as response:
+    async def post(path, text, **more):
+        async with session.post(path, json={"text": text, **more}) as response:
             assert response.ok, await response.text()
 
     times, headers = {}, {"Authorization": f"Bearer {_KEY}"}
     async with aiohttp.ClientSession(f"http://127.0.0.1:{port}", headers=headers) as session:
         for kind, text in texts.items():
-            times[f"HTTP: classify {kind}"] = await _typical(lambda: post("/classify", text=text()))  # noqa: B023
-        sentence = texts["a sentence"]
-        times["HTTP: teach a sentence"] = await _typical(
-            lambda: post("/teach", category=category, text=sentence())
-        )
+            times[f"HTTP: classify {kind}"] = await _typical(partial(post, "/v1/classify"), text)
+        teach = partial(post, "/v1/teach", category=category)
+        times["HTTP: teach a sentence"] = await _typical(teach, texts["a sentence"])
     return times
 
 
-async def _typical(work):
-    return median([await seconds(work()) for _ in range(3)])
+async def _typical(work, *sources):
+    """The median of three runs, each with fresh arguments."""
+    return median([await seconds(work(*(source() for source in sources))) for _ in range(3)])
