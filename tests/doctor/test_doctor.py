@@ -104,6 +104,13 @@ async def test_webhook_is_held_against_the_settings(doctor, bot, telegram, owner
 
 
 @on_sqlite
+async def test_token_is_checked_through_the_proxy(doctor, telegram):
+    # Nothing listens at this root, and the fake answers what is meant for a proxy too.
+    found = await doctor(proxy=telegram.url, api_url=f"http://127.0.0.1:{free_port()}")
+    assert "takes connections" in found["fine"] and "@fenlei_test_bot" in found["fine"]
+
+
+@on_sqlite
 async def test_each_bad_setting_is_named_without_its_secret(doctor):
     nowhere = f"127.0.0.1:{free_port()}"
     cases = [
