@@ -1,5 +1,6 @@
 """`fenlei run` and `fenlei chat`."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -24,8 +25,7 @@ def run() -> None:
     from fenlei.standalone.logs import configure_logging
 
     configure_logging(settings)
-    # Imports learn in a thread. The event loop should not have to wait long for its turns.
-    sys.setswitchinterval(0.0005)
+    _favour_the_event_loop()
     with common.database_errors(settings):
         return asyncio.run(_serve(settings))
 
@@ -50,6 +50,13 @@ def chat() -> None:
         for line in _typed_lines() if sys.stdin.isatty() else common.input_lines():
             if line.strip():
                 portal.call(console.say, line.strip())
+
+
+def _favour_the_event_loop() -> None:
+    """Imports learn in a thread and hold many objects. Neither may keep an answer waiting."""
+    sys.setswitchinterval(0.0005)
+    # A full collection stops every thread, for a quarter of a second at 100,000 examples.
+    gc.set_threshold(2_000, 10, 100)
 
 
 async def _serve(settings: "Settings") -> None:
