@@ -7,7 +7,7 @@ from typing import Self
 
 from fenlei import limits
 from fenlei.catalogue import Refusal
-from fenlei.naming import SPAM, category_key
+from fenlei.naming import HAM, SPAM, category_key
 
 # The word lists and the flood limit have rules too. No category can start with a slash.
 BLOCKLIST = "/block"
@@ -106,6 +106,8 @@ class Rules:
     def with_rule(self, category: str, rule: Rule | None) -> Self:
         """None goes back to the default."""
         key = category_key(category)
+        if key == HAM and rule and rule.action.punishes:
+            raise Refusal("rule-against-ham")
         by_key = {other: kept for other, kept in self.by_key.items() if other != key}
         if rule and (rule.action is not Action.OFF or key in _DEFAULTS):
             by_key[key] = rule

@@ -140,7 +140,7 @@ class Teaching:
         layer, name = (await self._layers.current(chat)).layer, category_name(category)
         if found := layer.named(name):
             return found
-        if closest := _closest(name, layer.categories.values()):
+        if closest := closest_name(name, layer.categories.values()):
             raise Refusal("category-unknown-like", category=name, closest=closest)
         raise Refusal("category-unknown", category=name)
 
@@ -197,7 +197,7 @@ def _taught(own: Step, steps: list[Step], sizes: dict[str, int], borrowed: list[
     is_new = category_key(name) not in map(category_key, [*sizes, *borrowed])
     # A category that loses its only example to this one is the typo, not the other way round.
     remaining = [each for each, size in sizes.items() if size > 1 or each != own.before]
-    resembles = _closest(name, [*remaining, *borrowed]) if is_new else None
+    resembles = closest_name(name, [*remaining, *borrowed]) if is_new else None
     replaces = any(step.text != own.text for step in steps)
     return Taught(name, own.before, sizes.get(name, 0) + gained, is_new, resembles, replaces)
 
@@ -208,7 +208,8 @@ def _check_quota(texts: list[str]) -> None:
         raise Refusal("quota-full", examples=examples, characters=characters)
 
 
-def _closest(name: str, names: Collection[str]) -> str | None:
+def closest_name(name: str, names: Collection[str]) -> str | None:
+    """The category that a name may be a typo of."""
     by_key = {category_key(each): each for each in names}
     matches = get_close_matches(category_key(name), by_key, n=1, cutoff=0.7)
     return by_key[matches[0]] if matches else None

@@ -249,3 +249,17 @@ async def test_repeats_are_limited_for_each_sender(group):
     posts = [await group.member.says("anyone here?") for _ in range(3)]
     assert [post.deleted for post in posts] == [False, False, True]
     assert not (await group.new_member().says("anyone here?")).deleted
+
+
+@pytest.mark.parametrize("rule", ["ham warn", "ham delete", "正常 ban"])
+async def test_no_rule_can_punish_ordinary_talk(group, rule):
+    await group.admin.says("/teach ham see you all at lunch")
+    assert "hit everyone" in (await group.admin.says(f"/rule {rule}")).text
+    said = await group.member.says("see you all at lunch")
+    assert not said.deleted
+    assert not said.sent
+
+
+async def test_rule_for_a_misspelt_category_names_the_likely_one(group):
+    assert "Did you mean spam?" in (await group.admin.says("/rule spma delete")).text
+    assert "Did you mean" not in (await group.admin.says("/rule spam delete")).text

@@ -8,8 +8,9 @@ from fenlei.classifier.verdict import SEASONING_EXAMPLES
 from fenlei.moderation import BLOCKLIST, Action, FloodLimit, Rules, is_category
 from fenlei.moderation.floods import MOST_COUNTED
 from fenlei.moderation.lists import ANY_LINK
-from fenlei.naming import category_name
+from fenlei.naming import SPAM, category_name
 from fenlei.service.groups import Group
+from fenlei.service.teaching import closest_name
 from fenlei.telegram import wording
 from fenlei.telegram.admins import rights_lacking
 from fenlei.telegram.commands import overview
@@ -147,10 +148,18 @@ async def _examples_lacking(request: Request, category: str, action: Action) -> 
     for layer in await request.service.layers_behind(request.layer):
         size = layer.sizes().get(layer.named(category) or "", 0)
         own, others = own + size, others + len(layer) - size
-    lacking = [] if own else [Phrase("rule-untaught", category=category)]
+    lacking = [] if own else [await _untaught(request, category)]
     if action.punishes and others < SEASONING_EXAMPLES:
         lacking.append(Phrase("rule-unseasoned", count=SEASONING_EXAMPLES - others))
     return lacking
+
+
+async def _untaught(request: Request, category: str) -> Phrase:
+    untaught = Phrase("rule-untaught", category=category)
+    closest = closest_name(category, [SPAM, *await request.service.known_categories(request.layer)])
+    if closest is None or closest == category:
+        return untaught
+    return lines(untaught, Phrase("rule-typo", category=category, closest=closest))
 
 
 def _echo(entries: list[str]) -> str:
