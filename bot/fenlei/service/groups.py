@@ -121,8 +121,10 @@ class Groups:
         return former
 
     async def restore_rules(self, former: Iterable[FormerRule]) -> None:
-        for chat, category, rule in former:
-            if group := await self.find(chat):
+        """Put rules back, but for those that an admin has set since."""
+        for chat, category, rule, replaced_by in former:
+            group = await self.find(chat)
+            if group and group.rules.by_key.get(category_key(category)) == replaced_by:
                 await self._set_rule(group, category, rule)
 
     async def migrate(self, old: int, new: int) -> None:
@@ -160,7 +162,8 @@ class Groups:
             return replace(now, rules=now.rules.with_rule(category, rule))
 
         await self.change(group, ruled)
-        return FormerRule(group.chat_id, category, group.rules.by_key.get(category_key(category)))
+        former = group.rules.by_key.get(category_key(category))
+        return FormerRule(group.chat_id, category, former, rule)
 
     async def _is_taught_elsewhere(self, group: Group, chat: int, category: str) -> bool:
         other = group.chat_id if chat == SHARED else SHARED

@@ -33,6 +33,7 @@ class FormerRule(NamedTuple):
     chat: int
     category: str
     rule: Rule | None
+    replaced_by: Rule | None
 
 
 @dataclass(frozen=True, slots=True)

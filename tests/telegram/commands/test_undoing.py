@@ -106,3 +106,14 @@ async def test_undo_of_a_rename_that_was_renamed_again_says_so(group):
     await group.creator.says("/rename food snack")
     assert "changed again since" in (await group.admin.says("/undo")).text
     assert await group.examples() == [("snack", "apple")]
+
+
+async def test_undo_of_a_drop_leaves_a_rule_that_was_set_since(group):
+    await group.admin.says("/teach offers half price today")
+    await group.admin.says("/rule offers ban")
+    await group.admin.presses(await group.admin.says("/drop offers"), "Drop")
+    await group.creator.says("/rule offers tag")
+    await group.admin.says("/undo")
+    said = await group.member.says("half price today")
+    assert said.text == "#offers"
+    assert not group.member.banned
