@@ -118,11 +118,14 @@ class Fenlei:
             await self.session.idle()
 
     async def verdict(self, update: Update) -> Verdict:
-        """The verdict on an update's message, from the layers of its chat."""
+        """The verdict on an update's message, from its chat's layers or else the shared one."""
         if (known := self._verdicts.get(update.update_id)) is None:
             message = update.effective_message
             text, chat = (read_post(message).text, min(message.chat.id, 0)) if message else ("", 0)
-            known = self._verdicts[update.update_id] = await self.service.classify(text, chat)
+            known = await self.service.classify(text, chat)
+            if chat and not known.scores:
+                known = await self.service.classify(text)
+            self._verdicts[update.update_id] = known
         return known
 
     def labelled(self, *categories: str, confidence: float = 0) -> UpdateFilter:

@@ -7,6 +7,7 @@ from telegram.ext import MessageHandler, filters
 
 from fenlei import Action, Fenlei, Settings
 from fenlei_storage import engine
+from tests.fake_telegram import Group, members
 
 ADVERTISEMENT = "Earn five thousand a day from home, write to me now"
 
@@ -88,6 +89,30 @@ async def test_a_filter_routes_on_labels_from_any_handler_group(host, group):
         await fenlei.service.teach("delivery", "where is my parcel")
         assert (await host.owner.says("I want my money back")).text == "to the refunds desk"
         assert not (await host.owner.says("where is my parcel")).replies
+
+
+def hosts_own_group(telegram):
+    group = Group(telegram)
+    group.chat.members[telegram.me["id"]] = members.ordinary(telegram.me)
+    return group
+
+
+async def test_it_says_nothing_in_a_group_that_the_host_was_in_already(host, telegram):
+    host.mount()
+    await host.start()
+    said = await hosts_own_group(telegram).member.says("good morning")
+    assert not said.replies
+    assert "Approve" in host.owner.inbox[-1].buttons[0]
+
+
+async def test_a_filter_uses_the_shared_layer_in_a_group_that_was_taught_nothing(host, telegram):
+    fenlei = host.mount(features=())
+    answer_with(host, "to the refunds desk", fenlei.labelled("refund"))
+    await host.start()
+    async with fenlei:
+        await fenlei.service.teach("refund", "I want my money back")
+        said = await hosts_own_group(telegram).member.says("I want my money back")
+        assert said.text == "to the refunds desk"
 
 
 async def test_the_hook_can_veto_a_decision(host):

@@ -61,7 +61,7 @@ async def admit(runtime: Runtime, chat: Chat, adder: User | None) -> list[Call]:
     group = await groups.change(Group(chat.id, "", language=language), arrived)
     if groups.serves(group):
         return await _greet(runtime, group) if adder else []
-    return await _await_approval(runtime, group)
+    return await _await_approval(runtime, group, adder)
 
 
 async def reconsider(runtime: Runtime, group: Group) -> list[Call]:
@@ -133,13 +133,17 @@ async def _greet(runtime: Runtime, group: Group) -> list[Call]:
     return welcome(runtime, group, me) if is_due else []
 
 
-async def _await_approval(runtime: Runtime, group: Group) -> list[Call]:
+async def _await_approval(runtime: Runtime, group: Group, adder: User | None) -> list[Call]:
     if group.status is Status.REVOKED:
         return []
     if not await runtime.service.groups.tell_once(group, "pending"):
         return []
     asked = [_ask_owner(runtime, group, owner) for owner in runtime.service.people.owners()]
-    return [*runtime.notice(group, Phrase("pending", id=group.chat_id)), *asked]
+    # As a guest, Fenlei keeps quiet in the groups that its host was in before it.
+    features = runtime.features
+    if Feature.HELP in features or (adder and Feature.MODERATION in features):
+        return [*runtime.notice(group, Phrase("pending", id=group.chat_id)), *asked]
+    return asked
 
 
 def _ask_owner(runtime: Runtime, group: Group, owner: int) -> Call:
