@@ -4,11 +4,12 @@ The `bot` fixture fails a test in which any error is logged.
 """
 
 import random
+from itertools import product
 
 import pytest
 
 from fenlei.telegram import routes
-from fenlei.telegram.replies import BUTTON_PREFIX
+from fenlei.telegram.replies import button
 from tests.fake_telegram import Person
 from tests.telegram import oddities
 from tests.telegram.groups.texts import AD
@@ -74,7 +75,9 @@ class Crowd:
         """A client can send any data, from any message of the bot's that it sees."""
         shown = [each for each in self.telegram.sent if each.chat is person.chat and not each.file]
         message = shown[-1] if shown else (await person.says("/help")).reply
-        press = await self.act(person.presses(message, data=data.encode()[:64].decode()))
+        press = await self.act(
+            person.presses(message, data=data.encode()[:64].decode(errors="ignore"))
+        )
         assert press.answer is not None, f"{data} left its button spinning"
         return press
 
@@ -107,13 +110,14 @@ async def test_no_command_crashes_its_handler(crowd, owner):
 
 
 async def test_no_button_data_crashes_its_handler(crowd, owner):
-    for verb in VERBS:
-        for count in range(1, 4):
-            person = crowd.random.choice([owner, *crowd.admins, *crowd.people])
-            layer = crowd.random.choice([crowd.group.id] * 4 + [0, 0, *oddities.FIELDS[:2], "x"])
-            fields = crowd.random.choices(oddities.FIELDS, k=count)
-            data = BUTTON_PREFIX + ":".join([verb, str(layer), *fields])
-            await crowd.press(person, data[:60])
+    choice, layer = crowd.random.choice, crowd.group.id
+    for verb, count in product(VERBS, (1, 2, 3)):
+        # An owner passes every check of rights, and numbers pass the parsing.
+        numbers = [choice(["99", "-99", "9" * 10])] * count
+        await crowd.press(owner, button("", verb, layer, *numbers).data)
+        fields = crowd.random.choices(oddities.FIELDS, k=count)
+        forged = button("", verb, choice([layer, layer, 0, choice(oddities.FIELDS)]), *fields)
+        await crowd.press(choice([owner, *crowd.people]), forged.data)
 
 
 async def test_no_kind_of_message_crashes_a_handler(crowd, owner, telegram):
