@@ -8,7 +8,9 @@ from telegram.ext import Application, BaseHandler
 from telegram.ext.filters import UpdateFilter
 
 AnyApplication = Application[Any, Any, Any, Any, Any, Any]
-LifecycleHook = Callable[[AnyApplication], Coroutine[Any, Any, None]]
+
+_Hook = Callable[[AnyApplication], Coroutine[Any, Any, None]]
+_Work = Callable[[], Awaitable[None]]
 
 
 class Observer(BaseHandler[Update, Any, None]):
@@ -50,33 +52,29 @@ class Predicate(UpdateFilter):
         return self._accepts(update)
 
 
-def around_host(
-    application: AnyApplication,
-    start: Callable[[], Awaitable[None]],
-    stop: Callable[[], Awaitable[None]],
-) -> None:
+def around_host(application: AnyApplication, start: _Work, stop: _Work) -> None:
     """Each hook is a single slot. Fenlei starts before the host's own, and stops after it."""
-    host_init, host_stop = application.post_init, application.post_stop
-    host_shutdown = application.post_shutdown
-
-    async def post_init(application: AnyApplication) -> None:
-        await start()
-        if host_init:
-            await host_init(application)
-
-    def then_stop(host_hook: LifecycleHook | None) -> LifecycleHook:
-        async def hook(application: AnyApplication) -> None:
-            try:
-                if host_hook:
-                    await host_hook(application)
-            finally:
-                await stop()
-
-        return hook
-
-    application.post_init = post_init
+    application.post_init = _before(application.post_init, start)
     # `post_stop` can still send, but is skipped if the application never got to run.
-    application.post_stop, application.post_shutdown = (
-        then_stop(host_stop),
-        then_stop(host_shutdown),
-    )
+    application.post_stop = _after(application.post_stop, stop)
+    application.post_shutdown = _after(application.post_shutdown, stop)
+
+
+def _before(host_hook: _Hook | None, work: _Work) -> _Hook:
+    async def hook(application: AnyApplication) -> None:
+        await work()
+        if host_hook:
+            await host_hook(application)
+
+    return hook
+
+
+def _after(host_hook: _Hook | None, work: _Work) -> _Hook:
+    async def hook(application: AnyApplication) -> None:
+        try:
+            if host_hook:
+                await host_hook(application)
+        finally:
+            await work()
+
+    return hook
