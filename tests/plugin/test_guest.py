@@ -7,7 +7,7 @@ from telegram.ext import MessageHandler, filters
 
 from fenlei import Action, Fenlei, Settings
 from fenlei_storage import engine
-from tests.fake_telegram import Group, members
+from tests.fake_telegram import Group, Person, members
 
 ADVERTISEMENT = "Earn five thousand a day from home, write to me now"
 
@@ -41,6 +41,15 @@ async def test_start_and_help_stay_the_hosts(host):
     for command in ("/start", "/help", "/something"):
         assert not (await host.owner.says(command)).replies
     assert not host.telegram.called("setMyCommands")
+
+
+async def test_a_new_teacher_is_not_sent_to_the_hosts_help(host, telegram):
+    host.mount()
+    await host.start()
+    link = (await host.owner.presses(await host.owner.says("/teachers"), "Invite")).text
+    welcome = await Person(telegram, "Teacher").says(f"/start {link.rpartition('=')[2]}")
+    assert "teach" in welcome.text
+    assert "/help" not in welcome.text
 
 
 async def test_renamed_commands_are_named_so_in_answers(host):

@@ -49,7 +49,9 @@ async def accept_invitation(request: Request, token: str) -> Reply:
         raise Refusal("invitation-own")
     name = request.user.full_name if request.user else ""
     person = await people.change(request.author, role=role, name=name)
-    phrase = paragraphs(Phrase(f"now-{role}"), Phrase("start-teacher"))
+    # The introduction points to /help, which in a host's bot is the host's.
+    introduction = Phrase("start-teacher") if Feature.HELP in request.runtime.features else None
+    phrase = paragraphs(Phrase(f"now-{role}"), introduction)
     return Reply(phrase, calls=personal_menu(request.runtime, request.author, person))
 
 
