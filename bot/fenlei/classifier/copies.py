@@ -13,6 +13,7 @@ _LEAST_BANDS = 3
 # Bands made of common features hold many examples, and tell little about any of them.
 _NEWEST_IN_BAND = 3
 _CANDIDATES = 2
+_BAND_BITS = (1 << 30) - 1  # Enough to tell bands apart, and the size of Python's smallest int.
 
 # MinHash with one permutation: the first feature past each of these points is a random sample.
 _POINTS = np.linspace(PIECE, 2.0**63, 2 * BANDS, endpoint=False).astype(np.int64)
@@ -45,7 +46,7 @@ class Copies:
 
 def bands(features: Integers) -> list[int]:
     samples = features.take(features.searchsorted(_POINTS), mode="clip").tolist()
-    return [*map(xor, samples, samples[BANDS:])]
+    return [band & _BAND_BITS for band in map(xor, samples, samples[BANDS:])]
 
 
 def similarity(features: Integers, others: Integers) -> float:

@@ -1,6 +1,5 @@
 """`fenlei run` and `fenlei chat`."""
 
-import gc
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -25,7 +24,6 @@ def run() -> None:
     from fenlei.standalone.logs import configure_logging
 
     configure_logging(settings)
-    _favour_the_event_loop()
     with common.database_errors(settings):
         return asyncio.run(_serve(settings))
 
@@ -52,19 +50,13 @@ def chat() -> None:
                 portal.call(console.say, line.strip())
 
 
-def _favour_the_event_loop() -> None:
-    """Imports learn in a thread and hold many objects. Neither may keep an answer waiting."""
-    sys.setswitchinterval(0.0005)
-    # A full collection stops every thread, for a quarter of a second at 100,000 examples.
-    gc.set_threshold(2_000, 10, 100)
-
-
 async def _serve(settings: "Settings") -> None:
     import asyncio
     import signal
 
-    from fenlei.standalone import Standalone
+    from fenlei.standalone import Standalone, tuning
 
+    tuning.favour_the_event_loop()
     bot = Standalone(settings)
     loop = asyncio.get_running_loop()
 
@@ -75,7 +67,9 @@ async def _serve(settings: "Settings") -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
     async with bot:
+        trimming = asyncio.create_task(tuning.keep_returning_memory())
         await bot.wait()
+        trimming.cancel()
 
 
 def _typed_lines() -> Iterator[str]:
