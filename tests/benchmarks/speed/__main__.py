@@ -4,12 +4,13 @@ import argparse
 import asyncio
 from pathlib import Path
 
-from tests.benchmarks.speed import features, load, memory, scaling
+from tests.benchmarks.speed import features, headlines, load, memory, scaling
 from tests.benchmarks.speed.bench import Bench
 
 PARTS = {
     "classify": scaling.classify_beside_peers,
     "throughput": load.throughput,
+    "headlines": headlines.headlines,
     "growth": scaling.growth,
     "import": scaling.importing,
     "start": load.start,

@@ -3,17 +3,17 @@
 import asyncio
 from itertools import count, cycle, islice
 
-from tests.benchmarks.speed.bench import heading, megabytes, row, teach
+from tests.benchmarks.speed.bench import heading, megabytes, peak_megabytes, row, teach
 
 
 async def at_rest(bench):
-    heading("memory", "after 2,000 messages")
+    heading("memory", "after 2,000 messages", "peak")
     for name in ("sms_zh", "news_zh", "intents_en"):
         bench.new_database()
         groups = await bench.groups(1, shared=True)
         await bench.teach(bench.rows(name)[:10_000])
         talk = [text for category, text in bench.rows(name, "test") if category != "spam"]
-        row(f"10,000 examples of {name}", f"{await _after(bench, groups, talk):.0f} MB")
+        row(f"10,000 examples of {name}", *await _after(bench, groups, talk))
 
     bench.new_database()
     groups = await bench.groups(1_000)
@@ -22,7 +22,7 @@ async def at_rest(bench):
         for group, rows in zip(groups, cycle(languages)):
             await teach(service, islice(rows, 100), group.id)
     talk = [text for category, text in bench.rows("sms_zh", "test") if category == "ham"]
-    row("1,000 active groups of 100 examples", f"{await _after(bench, groups, talk):.0f} MB")
+    row("1,000 active groups of 100 examples", *await _after(bench, groups, talk))
 
 
 async def ever_new_senders(bench):
@@ -44,5 +44,5 @@ async def _after(bench, groups, talk):
         for sender, group, text in zip(range(100, 2_100), cycle(groups), cycle(talk)):
             bench.push(group, text, sender)
         await bench.drained()
-        await asyncio.sleep(2)
-        return megabytes(bot)
+        await asyncio.sleep(6)
+        return [f"{measure(bot):.0f} MB" for measure in (megabytes, peak_megabytes)]

@@ -25,15 +25,22 @@ async def growth(bench):
 
 
 async def importing(bench):
-    heading("command line", "rows", "classify --file", "import", "ratio")
-    real = {name: bench.rows(name) for name in ("sms_en", "sms_zh", "news_zh", "intents_en")}
-    for name, rows in (real | {"news_zh, spliced": bench.spliced("news_zh", 100_000)}).items():
+    heading("command line", "rows", "import", "export", "classify --file", "import ÷ classify")
+    real = [(name, bench.rows(name)) for name in ("sms_en", "sms_zh", "intents_en")]
+    grown = [
+        ("news_zh, spliced", bench.spliced("news_zh", size)) for size in (1_000, 10_000, 100_000)
+    ]
+    for name, rows in real + grown:
         bench.new_database()
         path = bench.file(rows)
-        learning = await bench.command("import", path)
-        labelling = await bench.command("classify", "--file", path, "--column", 2)
-        times = (f"{each:.1f} s" for each in (labelling, learning))
-        row(name, f"{len(rows):,}", *times, f"{learning / labelling:.1f}")
+        commands = ["import", path], ["export"], ["classify", "--file", path, "--column", 2]
+        times = [await bench.command(*command) for command in commands]
+        row(
+            name,
+            f"{len(rows):,}",
+            *(f"{each:.1f} s" for each in times),
+            f"{times[0] / times[2]:.1f}",
+        )
 
 
 async def _costs(bench, name, size):
