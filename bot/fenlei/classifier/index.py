@@ -18,7 +18,7 @@ class Index:
     """
 
     def __init__(self, features: Integers, values: Integers) -> None:
-        self._runs = [_Run(np.append(features, _LAST), np.append(values, 0))]
+        self._runs = [_Run.of(features, values)]
         self._readings = 0
 
     def __len__(self) -> int:
@@ -39,7 +39,7 @@ class Index:
             missing = ~run.update(features, values)
             features, values = features[missing], values[missing]
         if len(self._runs) == 1:
-            self._runs.append(_Run(np.append(features, _LAST), np.append(values, 0)))
+            self._runs.append(_Run.of(features, values))
         else:
             self._runs[1] = self._runs[1].with_more(features, values)
         if len(self._runs[1]) ** 2 > 20 * len(features) * len(self._runs[0]):
@@ -66,6 +66,10 @@ class _Run:
     features: Integers
     values: Integers
 
+    @classmethod
+    def of(cls, features: Integers, values: Integers) -> "_Run":
+        return cls(np.append(features, _LAST), np.append(values, np.zeros(1, values.dtype)))
+
     def __len__(self) -> int:
         return len(self.features) - 1
 
@@ -85,7 +89,7 @@ class _Run:
         places = self.features.searchsorted(features) + np.arange(len(features))
         old = np.ones(len(self.features) + len(features), np.bool_)
         old[places] = False
-        run = _Run(np.empty(len(old), np.int64), np.empty(len(old), np.int64))
+        run = _Run(np.empty(len(old), np.int64), np.empty(len(old), self.values.dtype))
         run.features[old], run.features[places] = self.features, features
         run.values[old], run.values[places] = self.values, values
         return run

@@ -1,6 +1,6 @@
 """Two ways to keep rows of counts and weights. A row is found by its place, and 0 is empty."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -82,7 +82,7 @@ class DenseRows:
         self._end += len(places)
         targets = places.repeat(cells.lengths), cells.columns
         self._counts[targets], self._weights[targets] = cells.counts, cells.weights
-        return places
+        return cast(Integers, places.astype(np.int32))  # The index keeps them at this width.
 
 
 class SparseRows:

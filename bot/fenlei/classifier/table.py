@@ -52,12 +52,13 @@ class Table:
         held = cells.lengths > 0
         features, cells = features[held], cells._replace(lengths=cells.lengths[held])
         parts = [cells, coming] if coming else [cells]
+        spare = 1.125 if coming else 1  # Most small layers are loaded only to be read.
         rows = sum(len(part.lengths) for part in parts)
         self._rows: DenseRows | SparseRows
         # Dense rows are worth their room when they are short, or in one of the few large layers.
         if width <= 3 or (width <= 16 and rows > _LARGE_ROWS):
-            self._rows = DenseRows(int(rows * (1.5 if rows > _LARGE_ROWS else 1.125)), width)
+            self._rows = DenseRows(int(rows * (1.5 if rows > _LARGE_ROWS else spare)), width)
         else:
             entries = sum(len(part.columns) for part in parts)
-            self._rows = SparseRows(int(entries * (2.5 if rows > _LARGE_ROWS else 1.125)))
+            self._rows = SparseRows(int(entries * (2.5 if rows > _LARGE_ROWS else spare)))
         self._index = Index(features, self._rows.append(cells))
