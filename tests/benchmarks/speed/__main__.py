@@ -23,7 +23,7 @@ PARTS = {
 
 async def main(data, parts):
     for part in parts or PARTS:
-        print(f"\n## {part}\n", flush=True)
+        print(f"\n## {part}", flush=True)
         async with Bench(data) as bench:
             await PARTS[part](bench)
 

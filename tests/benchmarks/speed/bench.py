@@ -140,15 +140,6 @@ async def seconds(work):
     return time.perf_counter() - start
 
 
-def heading(*names):
-    row(*names)
-    row(*["---"] * len(names))
-
-
-def row(*cells):
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
 def _halves(text):
     middle = len(text) // 2
     cut = space if (space := text.find(" ", middle)) > 0 and text.isascii() else middle

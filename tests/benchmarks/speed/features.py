@@ -6,7 +6,8 @@ from statistics import median
 
 import aiohttp
 
-from tests.benchmarks.speed.bench import heading, row, seconds
+from tests.benchmarks.lab import heading, row
+from tests.benchmarks.speed.bench import seconds
 
 _SIZES = (1_500, 15_000)
 _KEY = "benchmark"

@@ -2,7 +2,8 @@
 
 import re
 
-from tests.benchmarks.speed.bench import heading, row, seconds
+from tests.benchmarks.lab import heading, row
+from tests.benchmarks.speed.bench import seconds
 from tests.fake_telegram import Person
 
 ASKED = 2_000

@@ -5,7 +5,8 @@ import time
 from itertools import count, cycle
 from statistics import median, quantiles
 
-from tests.benchmarks.speed.bench import BARE, heading, peak_megabytes, row, seconds
+from tests.benchmarks.lab import heading, row
+from tests.benchmarks.speed.bench import BARE, peak_megabytes, seconds
 
 ROUNDS = 5
 ROUND_MESSAGES = 4_000

@@ -3,7 +3,8 @@
 import asyncio
 from itertools import count, cycle, islice
 
-from tests.benchmarks.speed.bench import heading, megabytes, peak_megabytes, row, teach
+from tests.benchmarks.lab import heading, row
+from tests.benchmarks.speed.bench import megabytes, peak_megabytes, teach
 
 
 async def at_rest(bench):

@@ -2,14 +2,15 @@
 
 from statistics import mean
 
-from tests.benchmarks.speed.bench import PINNED, heading, row, seconds, teach
+from tests.benchmarks.lab import heading, row
+from tests.benchmarks.speed.bench import PINNED, seconds, teach
 from tests.fake_telegram import BotProcess
 
 _SAMPLES = 300
 
 
 async def classify_beside_peers(bench):
-    command = (*PINNED, "-m", "tests.benchmarks.classify", str(bench.data))
+    command = (*PINNED, "-m", "tests.benchmarks.classify", str(bench.data), "--only", "peers")
     process = BotProcess(bench.telegram, command)
     assert await process.run() == 0, process.output
     print(process.output)
