@@ -25,6 +25,7 @@ from fenlei.vectors import SENTENCE_MODEL, load_encoder
 from fenlei.vectors.encoder import unit_rows
 from fenlei.vectors.training import train_word2vec
 from tests.benchmarks.datasets import read, shots
+from tests.benchmarks.lab import heading, row
 
 TIMED_SETS = ("news_zh", "intents_en", "sms_en")
 TIMED_TEXTS = 320
@@ -55,16 +56,6 @@ class OnnxEncoder:
         return unit_rows((self.session.run(None, inputs)[0] * mask[..., None]).sum(axis=1))
 
 
-def row(*cells):
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def header(*cells):
-    print()
-    row(*cells)
-    row(*["---"] * len(cells))
-
-
 def scored(method, encoder, taught, tested):
     classifier = Classifier(method, vectors=encoder)
     for category, text in taught:
@@ -83,7 +74,7 @@ def accuracies(method, encoder, train, test):
 def report_accuracy(folder, scratch):
     train, test = read(folder, "news_zh", "train"), read(folder, "news_zh", "test")
     texts = [text for _, text in train]
-    header(
+    heading(
         "vectors",
         "training",
         "alone, five-shot",
@@ -142,7 +133,7 @@ def report_cost(folder, scratch, onnx):
         "Word2vec, 500,000 words × 300": (load_encoder, scratch / "large.bin"),
         "sentence model, sentence-transformers": (load_encoder, SENTENCE_MODEL),
     } | ({"sentence model, ONNX Runtime": (OnnxEncoder, onnx)} if onnx else {})
-    header("vectors", "start-up", "memory", *(f"{x}, singly / batched" for x in TIMED_SETS))
+    heading("vectors", "start-up", "memory", *(f"{x}, singly / batched" for x in TIMED_SETS))
     for name, (load, source) in kinds.items():
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             row(name, *pool.submit(cost, load, source, samples).result())
