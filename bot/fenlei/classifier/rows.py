@@ -82,7 +82,8 @@ class DenseRows:
         self._end += len(places)
         targets = places.repeat(cells.lengths), cells.columns
         self._counts[targets], self._weights[targets] = cells.counts, cells.weights
-        return cast(Integers, places.astype(np.int32))  # The index keeps them at this width.
+        # The index keeps them at this width.
+        return cast(Integers, places.astype(np.min_scalar_type(len(self._counts))))
 
 
 class SparseRows:

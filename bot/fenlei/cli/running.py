@@ -21,6 +21,9 @@ def run() -> None:
         return chat()
     import asyncio
 
+    from fenlei.cli.tuning import tune_process
+
+    tune_process()
     from fenlei.standalone.logs import configure_logging
 
     configure_logging(settings)
@@ -54,9 +57,9 @@ async def _serve(settings: "Settings") -> None:
     import asyncio
     import signal
 
-    from fenlei.standalone import Standalone, tuning
+    from fenlei.cli.tuning import keep_returning_memory
+    from fenlei.standalone import Standalone
 
-    tuning.favour_the_event_loop()
     bot = Standalone(settings)
     loop = asyncio.get_running_loop()
 
@@ -67,7 +70,7 @@ async def _serve(settings: "Settings") -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
     async with bot:
-        trimming = asyncio.create_task(tuning.keep_returning_memory())
+        trimming = asyncio.create_task(keep_returning_memory())
         await bot.wait()
         trimming.cancel()
 
