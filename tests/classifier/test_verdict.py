@@ -37,6 +37,22 @@ def test_three_examples_each_are_enough_to_tag_but_not_to_remove(taught):
     assert classify([layer], "明天几点开会？").label == "ham"
 
 
+@pytest.mark.parametrize("filler", [" ", ".", "🔥"])
+def test_spread_letters_are_read_as_words_though_their_breaks_are_lost(taught, talk, filler):
+    layer = taught(talk(100, "spam", "ham"))
+    advert = "claim the free crypto bonus and win cash now"
+    explanation = explain([layer], filler.join(advert.replace(" ", "")))
+    assert explanation.verdict.confidence == pytest.approx(classify([layer], advert).confidence)
+    assert explanation.verdict.confidence > 0.99
+    assert filler.join("bonus") in dict(explanation.towards)
+
+
+def test_a_text_taught_with_spread_letters_still_has_near_copies(taught, talk):
+    spread = " ".join(ADVERT.replace(" ", ""))
+    layer = taught(talk(100, "spam", "ham") | {spread: "spam"})
+    assert classify([layer], spread.replace("5", "7")).copy
+
+
 def test_any_text_gets_a_verdict_and_reasons(taught, talk):
     layers = [taught(talk(2, "spam", "ham")), taught(talk(2))]
 

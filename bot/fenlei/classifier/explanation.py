@@ -11,7 +11,7 @@ from fenlei.classifier.layer import Layer
 from fenlei.classifier.quoting import as_written
 from fenlei.classifier.records import Floats, Vector
 from fenlei.classifier.tokens import Token, paired
-from fenlei.classifier.verdict import Hearing, Verdict
+from fenlei.classifier.verdict import Hearing, Verdict, hear
 from fenlei.naming import category_key
 
 _LEAST_WEIGHT = 0.005
@@ -49,7 +49,7 @@ def explain(
     taught = [layer for layer in layers if len(layer)]
     if not taught:
         return Explanation(Verdict(None, 0.0, {}), [], [])
-    hearing = Hearing(taught, text, vector)
+    hearing = hear(taught, text, vector)
     verdict = hearing.verdict()
     column = hearing.blend.columns.get(category_key(category or next(iter(verdict.scores))))
     if column is None:
@@ -57,7 +57,7 @@ def explain(
     contrast = _contrast(hearing, verdict, column)
     shares = hearing.blend.scorer.shares(hearing.block) @ contrast * hearing.sharpness
     by_feature = dict(zip(hearing.features.tolist(), shares.tolist(), strict=True))
-    tokens, _ = read_text(taught[0].segmenter, text)
+    tokens, _ = read_text(taught[0].segmenter, hearing.text)
     by_meaning = not verdict.copy and _meaning_decided(hearing, contrast)
     return Explanation.of(verdict, text, _by_token(tokens, by_feature), by_meaning)
 

@@ -47,6 +47,10 @@ def unmask(text: str) -> str:
     return in_one_script(_plain_chinese(text) if _HAN.search(text) else text)
 
 
+def looks_spread(text: str) -> bool:
+    return _SPREAD.search(text) is not None
+
+
 def plain(text: str) -> str:
     """Text without invisible characters, and with ordinary letters for styled ones."""
     return unicodedata.normalize("NFKC", _STYLED.sub(_unstyled, INVISIBLE.sub("", text)))

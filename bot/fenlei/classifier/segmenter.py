@@ -15,9 +15,9 @@ HAN = f"[{FIRST_HAN}-{LAST_HAN}]+"
 
 # A word of any other script. Python's \w leaves out the vowel signs of Hebrew, Arabic and the
 # scripts of South and Southeast Asia. The bounds keep a word short enough to cache.
-_LETTERS = rf"[^\W{FIRST_HAN}-{LAST_HAN}]"
+LETTER = rf"[^\W{FIRST_HAN}-{LAST_HAN}]"
 _SIGNS = "[\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0980-\u1049\u1780-\u17d3]"
-WORD = f"{_LETTERS}{{1,32}}(?:{_SIGNS}{{1,32}})?"
+WORD = f"{LETTER}{{1,32}}(?:{_SIGNS}{{1,32}})?"
 
 _WORD = re.compile(f"({HAN})|({WORD})")
 _LOADING = threading.Lock()

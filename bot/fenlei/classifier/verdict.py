@@ -12,12 +12,16 @@ from fenlei.classifier import imprint, spam
 from fenlei.classifier.chances import softmax, with_chance
 from fenlei.classifier.copies import bands, similarity
 from fenlei.classifier.features import features_of
+from fenlei.classifier.folding import looks_spread, unmask
 from fenlei.classifier.layer import Layer
-from fenlei.classifier.records import Example, Vector
+from fenlei.classifier.records import Example, Integers, Matrix, Vector
+from fenlei.classifier.respacing import respaced
 from fenlei.classifier.tokens import PIECE
 
 # The label is withheld when less than this share of the text's wording was ever taught.
 LEAST_FAMILIARITY = 0.02
+# Text that is this familiar has kept its word breaks, or was taught without them.
+AMPLE_FAMILIARITY = 0.6
 SEASONING_EXAMPLES = 20
 
 COPY_CONFIDENCE = 0.999
@@ -43,7 +47,16 @@ class Verdict:
 def classify(layers: Sequence[Layer], text: str, vector: Vector | None = None) -> Verdict:
     """A text's label. The layers come most specific first, which wins on a text taught twice."""
     taught = [layer for layer in layers if layer.memory.examples]
-    return Hearing(taught, text, vector).verdict() if taught else Verdict(None, 0.0, {})
+    return hear(taught, text, vector).verdict() if taught else Verdict(None, 0.0, {})
+
+
+def hear(layers: Sequence[Layer], text: str, vector: Vector | None) -> "Hearing":
+    """Spread-out letters are also read with word breaks put back, if that is more familiar."""
+    hearing = Hearing(layers, text, vector)
+    if hearing.familiarity >= AMPLE_FAMILIARITY or not looks_spread(hearing.text):
+        return hearing
+    other = Hearing(layers, respaced(unmask(hearing.text), hearing.frequencies), vector)
+    return other if other.familiarity > hearing.familiarity else hearing
 
 
 class Hearing:
@@ -51,11 +64,13 @@ class Hearing:
 
     def __init__(self, layers: Sequence[Layer], text: str, vector: Vector | None) -> None:
         self._memories = memories = [layer.memory for layer in layers]
-        self._text = text[: limits.TEXT_CHARACTERS]
+        self.text = text[: limits.TEXT_CHARACTERS]
         self.blend = blend = layers[0].over(layers[1:])
         self.features = features_of(layers[0].segmenter, text)
         self.block = blend.read(memories, self.features)
         self.words = blend.scorer.read(self.block)
+        known = self.words.known[self.features.searchsorted(_WORDING) :]
+        self.familiarity = float(known.dot(known)) / self.words.length**2
         self.meaning = None if vector is None else blend.meaning(memories, vector)
         self.scores, self.sharpness = self.words.scores, blend.sharpness
         if self.meaning is not None:
@@ -77,6 +92,11 @@ class Hearing:
         label = blend.names[top] if labelled else None
         return Verdict(label, confidence, scores, copied is not None, seasoned)
 
+    def frequencies(self, features: Integers) -> Matrix:
+        """The share of the examples that has each feature."""
+        counts = self.blend.read(self._memories, features).counts
+        return np.asarray(counts.sum(axis=1) / self.blend.examples)
+
     def _chances(self, best: int) -> list[float]:
         if len(self.scores) == 1:
             return [0.5]  # With nothing to tell it from, only a copy is evidence.
@@ -92,13 +112,11 @@ class Hearing:
         return topical if max(topical) >= blend.least_confidence else chances
 
     def _is_familiar(self) -> bool:
-        known = self.words.known[self.features.searchsorted(_WORDING) :]
-        share = float(known.dot(known)) / self.words.length**2
-        return self.meaning is not None or share >= LEAST_FAMILIARITY
+        return self.meaning is not None or self.familiarity >= LEAST_FAMILIARITY
 
     def _copied(self, best: int) -> int | None:
         """The column of the example that the text copies most closely."""
-        text, asked = unicodedata.normalize("NFC", self._text).strip(), bands(self.features)
+        text, asked = unicodedata.normalize("NFC", self.text).strip(), bands(self.features)
         closest, most = None, 0.0
         for memory in self._memories:
             same = memory.by_text.get(text)
