@@ -1,14 +1,14 @@
 """How fast the classifier is, beside its peers in the same run.
 
-    python -m tests.benchmarks.classify DATA_FOLDER [--only peers|growth] [--sets NAME ...]
+    python -m tests.benchmarks.classify DATA_FOLDER [--sets NAME ...]
 
 Needs the extra benchmark. Times are CPU time on one core, with one call for each message and
 tokenising included. No contender is asked a text twice.
 """
 
 import argparse
-import random
 import time
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,7 +16,10 @@ import fasttext
 from river import feature_extraction, naive_bayes
 
 from fenlei import Classifier
-from fenlei.classifier import Layer, Segmenter, classify, count_features
+from fenlei.classifier import Layer, Segmenter
+from fenlei.classifier.features import features_of
+from fenlei.classifier.verdict import Hearing
+from fenlei.naming import example_text
 from tests.benchmarks import peers
 from tests.benchmarks.datasets import SETS, read
 from tests.benchmarks.lab import heading, row, texts
@@ -79,48 +82,33 @@ def against_peers(folder, names):
         row(name, *shown, f"{rates[0] / max(rates[1:3]):.1f}", digits=0)
 
 
-def growth(folder, names):
-    heading("µs for each text", "examples", "classify", "teach one", "learn many", "restore")
+def profile(folder, names):
+    heading("µs a message", "features", "looking them up", "scoring", "copies and verdict")
     for name in names:
-        for size in (1000, 10_000, 100_000):
-            edits = _enlarged(read(folder, name, "train"), size)
-            row(name, f"{size:,}", *_costs(edits, read(folder, name, "test")[:1000]), digits=0)
+        layer = Layer(Segmenter())
+        layer.learn({example_text(text): own for own, text in read(folder, name, "train")})
+        row(name, *_steps(layer, texts(read(folder, name, "test"))[:ASKED]), digits=0)
 
 
-def _enlarged(rows, size):
-    """Past the set's own rows, texts that join halves of two from the same category."""
-    edits, rng = {text.strip(): own for own, text in rows[:size]}, random.Random(0)
-    by_category = {own: texts(rows, own) for own in set(edits.values())}
-    while len(edits) < size:
-        own, first = rng.choice(rows)
-        second = rng.choice(by_category[own])
-        edits[(first[: len(first) // 2] + second[len(second) // 2 :]).strip()] = own
-    return edits
-
-
-def _costs(edits, test):
-    def restore(stored):
-        Layer.restore(layer.segmenter, layer.examples(), stored, layer.categories, layer.state)
-
-    layer = Layer(Segmenter())
-    layer.segmenter.warm()
-    learning = microseconds(layer.learn, [edits]) / len(edits)
-    restoring = microseconds(restore, [count_features(layer.examples())]) / len(edits)
-    asking = microseconds(lambda text: classify([layer], text), texts(test))
-    teaching = microseconds(lambda each: layer.apply(layer.plan(each[1].strip(), each[0])), test)
-    return asking, teaching, learning, restoring
+def _steps(layer, asked):
+    """Each step is timed by itself, over all the texts."""
+    reading = microseconds(partial(features_of, layer.segmenter), asked)
+    blend, hearings = layer.over([]), [Hearing([layer], text, None) for text in asked]
+    return (
+        reading,
+        microseconds(partial(blend.read, [layer.memory]), [each.features for each in hearings]),
+        microseconds(blend.scorer.read, [each.block for each in hearings]),
+        microseconds(Hearing.verdict, hearings),
+    )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--only", choices=("peers", "growth"))
-    parser.add_argument("--sets", nargs="+", choices=SETS)
+    parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
     options = parser.parse_args()
-    if options.only != "growth":
-        against_peers(options.folder, options.sets or SETS)
-    if options.only != "peers":
-        growth(options.folder, options.sets or ("sms_zh", "intents_en"))
+    against_peers(options.folder, options.sets)
+    profile(options.folder, options.sets)
 
 
 if __name__ == "__main__":

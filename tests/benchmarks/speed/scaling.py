@@ -10,7 +10,7 @@ _SAMPLES = 300
 
 
 async def classify_beside_peers(bench):
-    command = (*PINNED, "-m", "tests.benchmarks.classify", str(bench.data), "--only", "peers")
+    command = (*PINNED, "-m", "tests.benchmarks.classify", str(bench.data))
     process = BotProcess(bench.telegram, command)
     assert await process.run() == 0, process.output
     print(process.output)
