@@ -80,7 +80,7 @@ def test_a_hidden_sheet_is_kept_but_not_labelled(xlsx):
     data = xlsx(lambda sheet: sheet.hide(), May=[["x"]], Old=[["b"], ["c"]])
     result = labelled("a.xlsx", data)
     assert sheets(result) == {"May": [["x", "X", 0.8765]], "Old": [["b"], ["c"]]}
-    assert read_sheet(result, column="1").texts == ["x"]
+    assert read_sheet(result, Options(columns=("", "1"))).texts == ["x"]
 
 
 def test_json_comes_back_as_json_lines():
@@ -100,7 +100,10 @@ def test_an_unclear_text_column_is_put_to_the_user():
         read_sheet(source)
     choices = [read_sheet(source, options).texts for _, options in caught.value.choices]
     assert choices == [["线材", "盘螺"], ["唐山", "邯郸"]]
-    assert read_sheet(source, column="仓库").texts == read_sheet(source, column="2").texts
+    assert (
+        read_sheet(source, Options(columns=("", "仓库"))).texts
+        == read_sheet(source, Options(columns=("", "2"))).texts
+    )
 
 
 def test_files_that_cannot_come_back_whole_are_refused(zipped):

@@ -121,7 +121,7 @@ def write_file(path: Path, data: bytes) -> None:
 
 
 @contextmanager
-def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(description: Phrase) -> Iterator[Callable[[int, int], None]]:
     """Drawn on standard error, and only if that is a terminal."""
     if not sys.stderr.isatty():
         yield lambda done, total: None
@@ -130,5 +130,5 @@ def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(description, total=None)
+        task = bar.add_task(words(description), total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -62,7 +62,7 @@ def evaluate(
     plan = _plan(examples, _read([test], options) if test else None, folds, words)
     vectors = common.settings().vectors if vectors is None else vectors
     methods = _methods(plan, [each.value for each in method or ()], alpha, vectors, words)
-    with common.progress_bar(Phrase("evaluate-testing").plain(common.language())) as progress:
+    with common.progress_bar(Phrase("evaluate-testing")) as progress:
         report = compare(plan, methods, progress)
     _print(report, as_json)
     if picture:
@@ -78,7 +78,7 @@ def _read(paths: list[Path], options: "Options") -> "list[Pair]":
         note = Phrase(
             "evaluate-skipped", count=count, place=first.place.phrase, reason=first.reason
         )
-        typer.echo(note.plain(common.language()), err=True)
+        common.warn(note)
     return [(row.category, row.text) for row in reading.rows]
 
 
@@ -102,7 +102,7 @@ def _methods(
 
     if not vectors or (names and not {"default", "gaussian"} & set(names)):
         return methods(names, alpha=alpha, words=words)
-    with common.progress_bar(Phrase("evaluate-encoding").plain(common.language())) as progress:
+    with common.progress_bar(Phrase("evaluate-encoding")) as progress:
         encoder = Encoded(load_encoder(vectors, Segmenter(words)), plan.texts(), progress)
     return methods(names, encoder=encoder, alpha=alpha, words=words)
 
@@ -122,6 +122,6 @@ def _draw(plan: "Plan", method: "Method", path: Path) -> None:
     from fenlei.evaluation.comparing import replay
     from fenlei.evaluation.picture import picture
 
-    with common.progress_bar(Phrase("evaluate-drawing").plain(common.language())) as progress:
+    with common.progress_bar(Phrase("evaluate-drawing")) as progress:
         png = picture(replay(plan, method, progress), common.language())
     common.write_file(path, png)

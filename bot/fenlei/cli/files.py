@@ -92,7 +92,7 @@ async def _import(
     preview = await service.preview(reading, chat)
     if dry_run:
         return paragraphs(preview.summary(), Phrase("import-dry-run"))
-    with common.progress_bar(common.words(Phrase("progress-learning"))) as progress:
+    with common.progress_bar(Phrase("progress-learning")) as progress:
         edits = preview.edits()
         steps = await service.teaching.teach_many(chat or SHARED, edits, COMMAND_LINE, progress)
     await service.staging.sweep()
@@ -105,7 +105,7 @@ async def _label(
 ) -> list[tuple[str | None, float]]:
     if not await service.is_taught(chat):
         raise Refusal("nothing-taught-cli")
-    with common.progress_bar(common.words(Phrase("progress-labelling"))) as progress:
+    with common.progress_bar(Phrase("progress-labelling")) as progress:
         verdicts = await service.classify_many(texts, chat, progress)
     return [(verdict.label, verdict.confidence) for verdict in verdicts]
 

@@ -45,7 +45,7 @@ def backup(
     from fenlei_storage import transfer
 
     target = _new_file(place)
-    with common.progress_bar("Copying") as progress:
+    with common.progress_bar(Phrase("progress-copying")) as progress:
         _with_database(lambda database: transfer.save(database, target, progress))
     common.say(Phrase("backup-saved", path=str(target)))
 
@@ -68,7 +68,7 @@ def restore(
     async def work(database: Database) -> None:
         async with Database(file_url(file)) as source:
             await _require_sound(source)
-            with common.progress_bar("Copying") as progress:
+            with common.progress_bar(Phrase("progress-copying")) as progress:
                 await transfer.restore(source, database, progress)
 
     _with_database(work)

@@ -54,7 +54,7 @@ def undo(chat: Chat = None) -> None:
 
     async def work(service: "Service") -> Phrase:
         lesson = await service.teaching.last_lesson(chat or SHARED, [COMMAND_LINE])
-        with common.progress_bar(common.words(Phrase("progress-undoing"))) as progress:
+        with common.progress_bar(Phrase("progress-undoing")) as progress:
             outcome = await service.teaching.undo(chat or SHARED, lesson, progress)
         await service.staging.sweep()
         return outcome

@@ -61,7 +61,7 @@ def vectors(
     if trains:
         output = output or DEFAULT_FILE
         texts = _texts(files or [], chat, Options.parse(None, encoding, column), output)
-        with common.progress_bar(Phrase("vectors-training").plain(common.language())) as progress:
+        with common.progress_bar(Phrase("vectors-training")) as progress:
             training = train_word2vec(
                 texts,
                 output,

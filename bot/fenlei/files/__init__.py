@@ -8,7 +8,7 @@ from fenlei.files.exporting import FORMATS, Format, export, export_text
 from fenlei.files.importing import Reading, Row, read_examples, read_texts
 from fenlei.files.labelling import Sheet, read_sheet
 from fenlei.files.options import Ambiguous, Options
-from fenlei.files.sources import Source, open_sources
+from fenlei.files.sources import Source, open_sources, unpacked_bytes
 from fenlei.files.tables import Place, Skipped
 
 __all__ = [
@@ -28,4 +28,5 @@ __all__ = [
     "read_examples",
     "read_sheet",
     "read_texts",
+    "unpacked_bytes",
 ]

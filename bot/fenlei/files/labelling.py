@@ -9,7 +9,7 @@ from fenlei.catalogue import Phrase, Refusal
 from fenlei.files import formulas, headers, limits, writing
 from fenlei.files.columns import Layout
 from fenlei.files.formats import read_tables, unpacked
-from fenlei.files.options import DEFAULTS, NO_COLUMN, Options, Unusable
+from fenlei.files.options import DEFAULTS, Options, Unusable
 from fenlei.files.sources import Source
 from fenlei.files.tables import ABSENT, Table
 from fenlei.limits import TEXT_CHARACTERS
@@ -48,10 +48,7 @@ class Sheet:
         return Source(name + suffix, data)
 
 
-def read_sheet(source: Source, options: Options = DEFAULTS, column: str | None = None) -> Sheet:
-    """The text column is `column`, or else the second of `options.columns`."""
-    if column:
-        options = replace(options, columns=(NO_COLUMN, column))
+def read_sheet(source: Source, options: Options = DEFAULTS) -> Sheet:
     source, *others = unpacked([source], options)
     if others:
         raise Refusal("file-label-one")

@@ -86,13 +86,20 @@ def is_zip(source: Source) -> bool:
     return source.data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
+def unpacked_bytes(source: Source) -> int:
+    if not is_zip(source):
+        return len(source.data)
+    with open_zip(source) as archive:
+        return _stated_bytes(archive)
+
+
 @contextmanager
 def open_zip(source: Source) -> Iterator[zipfile.ZipFile]:
     """An archive that is safe to unpack: `zipfile` never reads past a member's stated size."""
     try:
         with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
             members = archive.infolist()
-            limits.check_unpacked_size(sum(member.file_size for member in members), source.name)
+            limits.check_unpacked_size(_stated_bytes(archive), source.name)
             if any(member.flag_bits & _ENCRYPTED_FLAG for member in members):
                 raise Refusal("file-password", file=source.name)
             if any(member.compress_type > zipfile.ZIP_DEFLATED for member in members):
@@ -112,6 +119,10 @@ def unzip(source: Source, options: Options) -> list[Source]:
             raise Refusal("file-folder-empty", file=source.name)
         names = _member_names(members, source.name, options)
         return [Source(name, archive.read(m)) for name, m in zip(names, members, strict=True)]
+
+
+def _stated_bytes(archive: zipfile.ZipFile) -> int:
+    return sum(member.file_size for member in archive.infolist())
 
 
 def _member_names(members: list[zipfile.ZipInfo], file: str, options: Options) -> list[str]:

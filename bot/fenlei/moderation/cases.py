@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Self
 
 from fenlei.moderation.policy import Decision, Reason
-from fenlei.moderation.posts import Post
+from fenlei.moderation.posts import Post, is_learnable
 from fenlei.moderation.rules import Action, Rules
 
 
@@ -24,6 +24,7 @@ class Evidence:
     sender_name: str
     words: tuple[str, ...] = ()
     media_id: str | None = None
+    incidental: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +60,7 @@ class Case:
             message_ids=(post.message_id,),
             thread_id=post.thread_id,
             decision=decision,
-            evidence=Evidence(post.text, post.sender_name, words, post.media_id),
+            evidence=Evidence(post.text, post.sender_name, words, post.media_id, post.incidental),
             official=post.official,
         )
 
@@ -75,6 +76,13 @@ class Case:
             return ""
         by_name = self.decision.reason is Reason.NAME
         return self.evidence.sender_name if by_name else self.evidence.text
+
+    @property
+    def is_learnable(self) -> bool:
+        """Whether the flagged text says enough, without lines that honest posts have too."""
+        incidental = self.evidence.incidental if self.evidence else ()
+        lines = self.flagged_text.splitlines()
+        return is_learnable(" ".join(line for line in lines if line not in incidental))
 
     @property
     def media_id(self) -> str | None:

@@ -1,5 +1,6 @@
 """Counting each sender's posts against the limits on floods and repeats."""
 
+import re
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -12,6 +13,8 @@ REPEAT_SECONDS = 600
 MOST_COUNTED = 100
 
 _SENDERS = 50_000
+# A bare command, such as /report, is about another message each time.
+_NO_WORDS = re.compile(r"(?a)(/\w+(@\w+)?)?")
 
 
 class _Seen(NamedTuple):
@@ -33,7 +36,7 @@ class Floods:
         self._recent[post.member] = [*earlier[-MOST_COUNTED:], latest]
         if rules.flood and _is_flood(latest, earlier, rules.flood):
             return Reason.FLOOD
-        has_content = post.text or post.media_id
+        has_content = post.media_id or not _NO_WORDS.fullmatch(post.text)
         if rules.repeats and has_content and _copies(latest, earlier) >= rules.repeats:
             return Reason.REPEAT
         return None

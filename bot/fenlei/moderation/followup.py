@@ -15,7 +15,8 @@ def reopens(post: Post, decision: Decision, case: Case) -> bool:
     if case.outcome and not case.removed:
         return is_changed
     # A card must never let a post stay on the strength of words that are no longer in it.
-    return _force(decision) > _force(case.decision) or (is_changed and case.waiting)
+    is_outdated = is_changed and (case.waiting or decision.category != case.decision.category)
+    return _force(decision) > _force(case.decision) or (is_outdated and not case.removed)
 
 
 def on_confirming(case: Case, sender: Sender, rules: Rules, may_sanction: bool) -> Decision:

@@ -24,6 +24,7 @@ class Post:
     thread_id: int | None = None
     edited: bool = False
     official: bool = False  # From an anonymous admin or the linked channel.
+    incidental: tuple[str, ...] = ()  # Lines of the text that honest posts have too, such as names.
 
     @property
     def key(self) -> str:

@@ -16,6 +16,7 @@ from fenlei_storage import Database, cases, groups, layers
 TRUSTED = "trusted"
 ESTABLISHED = "established"
 
+_SENDER_CASES = 50
 _COLUMNS = ("sender_id", "created", "strike_until", "admin_id", "evidence")
 
 
@@ -41,6 +42,9 @@ class Cases:
         async with self._database.read() as connection:
             rows = await cases.recent(connection, chat, limit, offset, **columns)
         return [_case(row).as_of(self._now()) for row in rows]
+
+    async def of_sender(self, chat: int, sender_id: int) -> list[Case]:
+        return await self.recent(chat, _SENDER_CASES, sender_id=sender_id)
 
     def draft(self, post: Post, decision: Decision, words: tuple[str, ...] = ()) -> Case:
         case = Case.about(post, decision, words, self._now())

@@ -7,6 +7,7 @@ from typing import Any
 
 from cachetools import LRUCache
 
+from fenlei import limits
 from fenlei.moderation import Action, Rule, Rules
 from fenlei.naming import HAM, category_key
 from fenlei.service import codec
@@ -75,8 +76,15 @@ class Groups:
         async with self._database.read() as connection:
             return _loaded(await groups.profiles(connection, chat))
 
-    async def count_unapproved(self) -> int:
-        return sum(group.status is not Status.APPROVED for group in await self.all())
+    async def make_room_for_guest(self) -> bool:
+        """At the quota, a group that was never approved and has removed the bot gives way."""
+        guests = [group for group in await self.all() if group.status is not Status.APPROVED]
+        if len(guests) < limits.GUEST_GROUPS:
+            return True
+        gone = [group for group in guests if group.status is Status.PENDING and not group.present]
+        if gone:
+            await self._delete(gone[0].chat_id)
+        return bool(gone)
 
     async def save(self, group: Group) -> Group:
         async with self._database.write() as transaction:
@@ -113,9 +121,10 @@ class Groups:
             rule = group.rules.rule(old)
             if rule.action is Action.OFF or (chat == SHARED and not group.shared):
                 continue
-            # A rule against ordinary talk would remove everything.
-            if new and new != HAM and category_key(new) not in group.rules.by_key:
+            if new and await self._can_pass(group, chat, rule, new):
                 former.append(await self._set_rule(group, new, rule))
+            elif chat == SHARED:
+                continue  # Only the group's own admins may end a rule.
             if not await self._is_taught_elsewhere(group, chat, old):
                 former.append(await self._set_rule(group, old, None))
         return former
@@ -141,15 +150,19 @@ class Groups:
 
     async def erase(self, group: Group) -> None:
         """Delete all that is stored about a group, but for whether and how it is served."""
-        async with self._database.write() as transaction:
-            await layers.erase(transaction.connection, group.chat_id)
-            transaction.after_commit.append(lambda: self._drop(group.chat_id))
-            transaction.erases = True
+        async with self._database.write():
+            await self._delete(group.chat_id)
             await self.save(replace(group, rules=Rules(), log_chat=None, cards_for_marks=True))
 
     def refresh(self) -> None:
         """Read groups afresh, since another process may have changed them."""
         self._known.clear()
+
+    async def _delete(self, chat: int) -> None:
+        async with self._database.write() as transaction:
+            await layers.erase(transaction.connection, chat)
+            transaction.after_commit.append(lambda: self._drop(chat))
+            transaction.erases = True
 
     async def _locked(self, chat: int) -> Group | None:
         """The group as the current transaction sees it."""
@@ -165,10 +178,21 @@ class Groups:
         former = group.rules.by_key.get(category_key(category))
         return FormerRule(group.chat_id, category, former, rule)
 
+    async def _can_pass(self, group: Group, chat: int, rule: Rule, heir: str) -> bool:
+        """A punishment never passes to ordinary talk, nor to more posts unless the group asked."""
+        if heir == HAM or category_key(heir) in group.rules.by_key:
+            return False
+        if chat != SHARED or not rule.action.punishes:
+            return True
+        return not (await self._has(SHARED, heir) or await self._has(group.chat_id, heir))
+
     async def _is_taught_elsewhere(self, group: Group, chat: int, category: str) -> bool:
         other = group.chat_id if chat == SHARED else SHARED
         in_use = other != SHARED or group.shared
-        return in_use and (await self._layers.get(other)).layer.named(category) is not None
+        return in_use and await self._has(other, category)
+
+    async def _has(self, chat: int, category: str) -> bool:
+        return (await self._layers.get(chat)).layer.named(category) is not None
 
     def _drop(self, *chats: int) -> None:
         for chat in chats:

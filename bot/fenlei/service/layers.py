@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass
 from functools import lru_cache
 
-from cachetools import LRUCache
+from cachetools import Cache, LRUCache
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from fenlei.classifier import FEATURES_VERSION, Change, Counts, Example, Layer, Segmenter
@@ -70,10 +70,14 @@ class Layers:
         # A load that was under way may have read an earlier moment.
         return await self.current(chat)
 
+    def in_memory(self) -> dict[int, Loaded]:
+        """The loaded layers. Unlike reading the cache, this does not count as using them."""
+        return {chat: Cache.__getitem__(self.loaded, chat) for chat in self.loaded}
+
     async def follow(self) -> None:
         async with self._database.read() as connection:
             versions = await layers.versions(connection)
-        for chat, loaded in list(self.loaded.items()):
+        for chat, loaded in self.in_memory().items():
             if loaded.version != (version := versions.get(chat, Version())):
                 await self.at(chat, version)
 

@@ -2,12 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, NoReturn
 
 from fenlei.service.layers import Loaded, Recipe
-from fenlei_storage import Unavailable, retention
+from fenlei.service.retrying import repeat
+from fenlei_storage import retention
 from fenlei_storage.layers import Version
 
 if TYPE_CHECKING:
@@ -17,30 +17,6 @@ _log = logging.getLogger(__name__)
 
 _FOLLOW_SECONDS = 0.5
 _EXPIRE_SECONDS = 600
-
-
-def back_off(longest_seconds: float = 30) -> Iterator[float]:
-    """Pauses between attempts, each twice the last."""
-    seconds = 0.25
-    while True:
-        yield seconds
-        seconds = min(seconds * 2, longest_seconds)
-
-
-async def repeat(chore: Callable[[], Awaitable[None]], every_seconds: float) -> NoReturn:
-    pauses = back_off()
-    while True:
-        try:
-            await chore()
-        except Unavailable as error:
-            _log.warning("The database is unavailable (%s); trying again", error)
-            await asyncio.sleep(next(pauses))
-        except Exception:
-            _log.exception("Upkeep failed; trying again")
-            await asyncio.sleep(next(pauses))
-        else:
-            pauses = back_off()
-        await asyncio.sleep(every_seconds)
 
 
 class Upkeep:
@@ -72,7 +48,7 @@ class Upkeep:
 
     async def _rebuild_outdated(self) -> None:
         """Layers are rebuilt as they come into use, so no record of the need has to be kept."""
-        wanted, in_use = await self._service.writer.recipe(), dict(self._service.layers.loaded)
+        wanted, in_use = await self._service.writer.recipe(), self._service.layers.in_memory()
         self._checked = {chat: self._checked[chat] for chat in self._checked.keys() & in_use}
         for chat, loaded in in_use.items():
             state = loaded.version, wanted

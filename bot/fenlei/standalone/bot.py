@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING, NoReturn, Self
 
 from fenlei.plugin import Fenlei
-from fenlei.service.upkeep import back_off
+from fenlei.service.retrying import back_off
 from fenlei.settings import Settings
 from fenlei.standalone.application import build_application, connected
 from fenlei.standalone.intake import Intake

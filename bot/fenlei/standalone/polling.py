@@ -13,9 +13,9 @@ from telegram import Bot
 from telegram.error import Conflict, EndPointNotFound, InvalidToken, RetryAfter, TelegramError
 
 from fenlei.catalogue import Phrase, Refusal
-from fenlei.service.upkeep import back_off
+from fenlei.service.retrying import back_off
 from fenlei.standalone.intake import Intake
-from fenlei.telegram.delivery.outbox import retry_seconds
+from fenlei.telegram.delivery.faults import retry_seconds
 from fenlei.telegram.router import ALLOWED_UPDATES
 
 _log = logging.getLogger(__name__)

@@ -22,10 +22,10 @@ from telegram import Bot
 from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
 
 from fenlei.catalogue import Refusal
-from fenlei.service.upkeep import back_off
+from fenlei.service.retrying import back_off
 from fenlei.settings import Settings
 from fenlei.standalone.intake import Intake
-from fenlei.telegram.delivery.outbox import retry_seconds
+from fenlei.telegram.delivery.faults import retry_seconds
 from fenlei.telegram.router import ALLOWED_UPDATES
 from fenlei.web.guards import bounded, is_secret
 from fenlei.web.listener import listening

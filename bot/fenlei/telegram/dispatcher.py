@@ -11,10 +11,10 @@ from telegram import Update
 from telegram.error import RetryAfter
 
 from fenlei.catalogue import Phrase
-from fenlei.service.upkeep import back_off
+from fenlei.service.retrying import back_off
 from fenlei.telegram import conversation
+from fenlei.telegram.delivery.faults import is_passing, retry_seconds
 from fenlei.telegram.delivery.once import Step, answered_after_all
-from fenlei.telegram.delivery.outbox import is_passing, retry_seconds
 from fenlei.telegram.replies import Reply
 from fenlei.telegram.router import Router
 from fenlei.telegram.runtime import Runtime

@@ -66,6 +66,7 @@ def read_post(message: Message) -> Post:
         thread_id=thread_of(message),
         edited=message.edit_date is not None,
         official=sender.id == message.chat.id or bool(message.is_automatic_forward),
+        incidental=tuple(filter(None, _incidental(message))),
     )
 
 
@@ -105,6 +106,14 @@ def _parts(message: Message) -> Iterator[str | None]:
         yield message.quote.text if message.quote else None
         yield _origin(outside.origin)
         yield from _attachments(outside)
+
+
+def _incidental(message: Message) -> Iterator[str | None]:
+    if message.forward_origin:
+        yield _origin(message.forward_origin)
+    file = message.document or message.audio
+    if file and _CAMERA_NAME.fullmatch(file.file_name or ""):
+        yield file.file_name
 
 
 def _outside_reply(message: Message) -> ExternalReplyInfo | None:

@@ -25,10 +25,10 @@ class _Readings(Collector):
         self._plugin = plugin
 
     def collect(self) -> Iterator[Metric]:
-        session, loaded = self._plugin.session, self._plugin.service.layers.loaded
+        session, loaded = self._plugin.session, self._plugin.service.layers.in_memory()
         yield _gauge("active", "1 if this process works the updates.", session is not None)
         yield _gauge("layers_in_memory", "Layers that are loaded.", len(loaded))
-        examples = sum(len(each.layer) for each in list(loaded.values()))
+        examples = sum(len(each.layer) for each in loaded.values())
         yield _gauge("examples_in_memory", "Examples in the layers that are loaded.", examples)
         if session:
             yield from _of_session(session)

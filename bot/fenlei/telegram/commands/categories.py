@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from fenlei.catalogue import Phrase, Refusal, excerpt, lines, paragraphs
+from fenlei.moderation import Rules
 from fenlei.service.aside import Progress
 from fenlei.telegram import wording
 from fenlei.telegram.commands.labels import need_examples
@@ -34,6 +35,7 @@ async def categories(request: Request) -> Reply:
 @command("rename", Access.TEACHERS, Feature.TEACHING)
 async def rename(request: Request) -> Reply:
     old, new = _two_names(request, "usage-rename")
+    _check_right_to_rule(request, await request.service.teaching.existing(request.layer, old))
     lesson = await request.service.teaching.rename(request.layer, old, new, request.author)
     old, new = lesson.names
     rule = Phrase("rule-follows") if lesson.rules else None
@@ -98,8 +100,9 @@ async def _ask_first(request: Request, verb: str, offer: Dissolution) -> Reply:
 
 
 def _check_right_to_rule(request: Request, category: str) -> None:
-    """A merge hands a category's rule to another, and a drop ends it."""
-    if request.group and request.group.rules.rule(category).action.sanctions:
+    """A rename or a merge hands a category's rule to another, and a drop ends it."""
+    rules = request.group.rules if request.group else Rules()
+    if rules.differs_in_sanctions(rules.with_rule(category, None)):
         request.need_restrict_right()
 
 

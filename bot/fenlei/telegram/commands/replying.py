@@ -17,8 +17,6 @@ from fenlei.telegram.replies import Reply, button
 from fenlei.telegram.request import Access, Request, command, pressed
 from fenlei.telegram.runtime import Feature
 
-_CASES_SEARCHED = 50
-
 
 @command("spam", Access.ADMINS, Feature.MODERATION)
 async def spam(request: Request) -> Reply:
@@ -43,7 +41,7 @@ async def remove(request: Request) -> Reply:
 @command("ham", Access.ADMINS, Feature.MODERATION)
 async def ham(request: Request) -> Reply:
     post, cases = _target(request, "usage-ham"), request.service.cases
-    history = await cases.recent(request.layer, _CASES_SEARCHED, sender_id=post.sender_id)
+    history = await cases.of_sender(request.layer, post.sender_id)
     sanctioned = [case for case in history if case.sanction]
     if sanctioned and request.is_anonymous:
         request.need_restrict_right()

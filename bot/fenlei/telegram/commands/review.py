@@ -80,7 +80,8 @@ def _card(request: Request, case: Case) -> Reply:
 
 def _answer(request: Request, ruling: rulings.Ruling) -> Reply:
     reply = _card(request, ruling.case)
-    return replace(reply, phrase=paragraphs(reply.phrase, ruling.not_learned), calls=ruling.calls)
+    phrase = paragraphs(reply.phrase, ruling.not_learned, ruling.not_lifted)
+    return replace(reply, phrase=phrase, calls=ruling.calls)
 
 
 ROUTES = (confirm, remove, correct, undo, pick_category, recategorise, show)

@@ -33,7 +33,7 @@ _Change = Callable[[Rules], Rules]
 
 
 async def change_rules(request: Request, change: _Change) -> Rules:
-    """Every change of rules comes through here, where the right to sanction is checked."""
+    """Changing who is muted or banned takes the right to do that oneself."""
 
     def checked(group: Group) -> Group:
         rules = change(group.rules)

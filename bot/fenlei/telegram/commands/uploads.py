@@ -9,7 +9,7 @@ from telegram.error import BadRequest
 
 from fenlei import limits
 from fenlei.catalogue import Phrase, Refusal
-from fenlei.files import Ambiguous, Options, Source
+from fenlei.files import Ambiguous, Options, Source, unpacked_bytes
 from fenlei.service.aside import Progress
 from fenlei.telegram.delivery.jobs import Job
 from fenlei.telegram.reading import replied_to
@@ -29,13 +29,17 @@ class Upload:
     file_id: str
     name: str
     options: Options
+    is_guest: bool
 
     async def fetch(self, runtime: Runtime) -> Source:
         try:
             file = await runtime.bot.get_file(self.file_id, read_timeout=60)
-            return Source(self.name, bytes(await file.download_as_bytearray(read_timeout=120)))
+            source = Source(self.name, bytes(await file.download_as_bytearray(read_timeout=120)))
         except BadRequest as error:
             raise Refusal("upload-failed", cause=error.message) from None
+        if self.is_guest and unpacked_bytes(source) > limits.GUEST_UNPACKED_BYTES:
+            raise Refusal("upload-unpacks-over-quota", limit=limits.GUEST_UNPACKED_BYTES // 1000)
+        return source
 
 
 @dataclass(frozen=True)
@@ -86,9 +90,10 @@ async def upload_of(request: Request) -> Upload:
     size_bytes = document.file_size or 0
     if size_bytes > _FETCHED_MEGABYTES * 1024**2:
         raise Refusal("upload-too-large", limit=_FETCHED_MEGABYTES)
-    if size_bytes > limits.GUEST_FILE_BYTES and not await _is_trusted(request):
+    is_guest = not await _is_trusted(request)
+    if is_guest and size_bytes > limits.GUEST_FILE_BYTES:
         raise Refusal("upload-over-quota", limit=limits.GUEST_FILE_BYTES // 1000)
-    return Upload(document.file_id, document.file_name or "file.txt", _options(request))
+    return Upload(document.file_id, document.file_name or "file.txt", _options(request), is_guest)
 
 
 async def _is_trusted(request: Request) -> bool:

@@ -65,7 +65,7 @@ class Call:
 
     def arguments(self, now: int) -> dict[str, Any]:
         arguments = dict(self.parameters)
-        if self.method not in ("answer_callback_query", "set_my_commands", "delete_my_commands"):
+        if self.method not in ("answer_callback_query", "set_my_commands"):
             arguments["chat_id"] = self.chat_id
         # Telegram reads an end date under 30 seconds away as "forever", so it is set on sending.
         if seconds := arguments.pop("for_seconds", None):

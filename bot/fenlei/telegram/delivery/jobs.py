@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, ClassVar
 from fenlei.catalogue import Phrase, Refusal
 from fenlei.service import codec
 from fenlei.service.aside import Progress
-from fenlei.service.upkeep import back_off
+from fenlei.service.retrying import back_off
+from fenlei.telegram.delivery.faults import is_passing
 from fenlei.telegram.delivery.ledger import Ledger, Repeat
 from fenlei.telegram.delivery.meter import Meter
-from fenlei.telegram.delivery.outbox import is_passing
 from fenlei.telegram.replies import Place, Reply
-from fenlei_storage import Unavailable
+from fenlei_storage import SHARED, Unavailable
 
 if TYPE_CHECKING:
     from fenlei.telegram.runtime import Runtime
@@ -63,6 +63,9 @@ class Jobs:
     def of(self, user_id: int) -> dict[asyncio.Task[None], Job]:
         return {task: job for task, job in self.tasks.items() if job.place.user_id == user_id}
 
+    def is_teaching(self, layer: int) -> bool:
+        return any(job.teaches and job.place.layer == layer for job in self.tasks.values())
+
     def _start(self, runtime: "Runtime", job: Job, row: int) -> None:
         task = asyncio.create_task(self._work(runtime, job, row, [*self.of(job.place.user_id)]))
         task.add_done_callback(self.tasks.pop)
@@ -82,7 +85,7 @@ class Jobs:
 
     async def _persevere(self, runtime: "Runtime", job: Job, row: int, progress: Progress) -> None:
         try:
-            await self._attempt(runtime, job.place, row, partial(job.run, runtime, progress))
+            await self._attempt(runtime, job.place, row, partial(_run, job, runtime, progress))
         except Exception as error:
             await self._attempt(runtime, job.place, row, partial(_failure, row, error))
 
@@ -112,6 +115,14 @@ class Jobs:
             await runtime.outbox.deliver(answer.pop())
         await self._ledger.settle(row)
         await runtime.outbox.owe([*reply.calls, *answer])
+
+
+async def _run(job: Job, runtime: "Runtime", progress: Progress) -> Reply:
+    """A group that was upgraded meanwhile has a new id, and nothing may stay under the old one."""
+    reply, layer = await job.run(runtime, progress), job.place.layer
+    if job.teaches and layer != SHARED and await runtime.service.groups.get(layer) is None:
+        raise Refusal("job-group-upgraded")
+    return reply
 
 
 async def _failure(row: int, error: Exception) -> Reply:

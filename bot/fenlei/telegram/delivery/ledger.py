@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any, NoReturn
 
-from fenlei.service.upkeep import repeat
+from fenlei.service.retrying import repeat
 from fenlei_storage import Database, delivery
 
 _SETTLED_AT_ONCE = 10_000

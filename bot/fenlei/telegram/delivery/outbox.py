@@ -5,21 +5,22 @@ import logging
 from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
-from datetime import timedelta
 from functools import partial
 from itertools import islice
 from typing import Any
 
 from cachetools import TTLCache
-from telegram import Bot, ChatMember
-from telegram.error import BadRequest, ChatMigrated, NetworkError, RetryAfter, TelegramError
+from telegram import Bot
+from telegram.error import ChatMigrated, RetryAfter, TelegramError
 
 from fenlei.service import codec
-from fenlei.service.upkeep import back_off
+from fenlei.service.retrying import back_off
 from fenlei.telegram.delivery import calls, merging
 from fenlei.telegram.delivery.calls import Call, Lane
+from fenlei.telegram.delivery.faults import is_passing, retry_seconds
 from fenlei.telegram.delivery.ledger import Ledger
 from fenlei.telegram.delivery.pacing import Pacer
+from fenlei.telegram.delivery.restrictions import would_loosen
 
 _log = logging.getLogger(__name__)
 
@@ -145,16 +146,15 @@ class Outbox:
         if self._pacer:
             self._pacer.note_made(call)
         async with self._connections[call.lane]:
-            if await self._would_unban(call):
+            if await self._would_loosen(call):
                 return None
             return await getattr(self._bot, call.method)(**call.arguments(self._now()))
 
-    async def _would_unban(self, call: Call) -> bool:
-        """To Telegram a ban is one more restriction, which a mute or its lifting replaces."""
+    async def _would_loosen(self, call: Call) -> bool:
         if call.method != "restrict_chat_member":
             return False
         member = await self._bot.get_chat_member(call.chat_id, call.parameters["user_id"])
-        return member.status == ChatMember.BANNED
+        return would_loosen(call, member, self._now())
 
     async def _refused(self, call: Call, error: TelegramError) -> None:
         _log.info("Telegram refused %s in chat %d: %s", call.method, call.chat_id, error)
@@ -177,16 +177,6 @@ class Outbox:
         for entry in entries:
             if entry.result:
                 entry.result.set_result(result)
-
-
-def is_passing(error: BaseException) -> bool:
-    """Whether trying again can help. `BadRequest` is a `NetworkError` too."""
-    return isinstance(error, NetworkError | RetryAfter) and not isinstance(error, BadRequest)
-
-
-def retry_seconds(error: RetryAfter) -> float:
-    wait = error.retry_after
-    return wait.total_seconds() if isinstance(wait, timedelta) else wait
 
 
 def _take(queue: _Queue) -> tuple[Call, list[_Entry]]:

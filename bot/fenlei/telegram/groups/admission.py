@@ -6,7 +6,6 @@ from dataclasses import replace
 from telegram import Chat, ChatMember, ChatMemberUpdated, Message, User
 from telegram.error import BadRequest, ChatMigrated, Forbidden
 
-from fenlei import limits
 from fenlei.catalogue import Phrase, lines, paragraphs
 from fenlei.moderation import Action
 from fenlei.service.groups import Group, Status
@@ -51,7 +50,7 @@ async def admit(runtime: Runtime, chat: Chat, adder: User | None) -> list[Call]:
         await runtime.service.migrate(former.chat_id, chat.id)
         return []
     overruled = await _overruled_by_owner(runtime, chat.id, adder)
-    if not (known or overruled) and await groups.count_unapproved() >= limits.GUEST_GROUPS:
+    if not (known or overruled or await groups.make_room_for_guest()):
         return []
 
     def arrived(group: Group) -> Group:

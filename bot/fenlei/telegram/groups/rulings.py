@@ -6,7 +6,7 @@
 from dataclasses import dataclass, replace
 
 from fenlei.catalogue import Phrase, Refusal
-from fenlei.moderation import Action, Case, Outcome, Reason, is_learnable
+from fenlei.moderation import Action, Case, Outcome, Reason
 from fenlei.moderation.followup import on_confirming
 from fenlei.naming import HAM, SPAM
 from fenlei.telegram.delivery.calls import Call
@@ -14,12 +14,15 @@ from fenlei.telegram.groups import enforcement
 from fenlei.telegram.groups.screening import sender_of
 from fenlei.telegram.request import Request
 
+_BURST_SECONDS = 60
+
 
 @dataclass(frozen=True, slots=True)
 class Ruling:
     case: Case
     calls: list[Call]
     not_learned: Phrase | None = None  # Why the layer could not take the text.
+    not_lifted: Phrase | None = None  # Why the sanction stays.
 
 
 async def uphold(request: Request, case: Case, stored: Case | None) -> Ruling:
@@ -30,7 +33,7 @@ async def uphold(request: Request, case: Case, stored: Case | None) -> Ruling:
         case = replace(case, decision=due)
     category, text = case.decision.category, case.flagged_text
     # Too short a text would turn everyday words into signs of spam.
-    if category == SPAM and not is_learnable(text):
+    if category == SPAM and not case.is_learnable:
         text = ""
     taught, not_learned = await _teach(request, category, text)
     if category == SPAM:
@@ -60,8 +63,10 @@ async def overturn(request: Request, case: Case, category: str | None, text: str
         await request.service.cases.set_marked(case.chat_id, case.media_id, False)
     outcome = Outcome.CORRECTED if category else Outcome.DISMISSED
     closed = await _close(request, case.reversed(), case, outcome, taught)
-    calls = [*enforcement.reverse(request.runtime, request.the_group, case)]
-    return Ruling(closed, calls, not_learned)
+    stays = await _is_upheld_elsewhere(request, case)
+    undone = replace(case, sanction=None) if stays else case
+    calls = [*enforcement.reverse(request.runtime, request.the_group, undone)]
+    return Ruling(closed, calls, not_learned, Phrase("sanction-stays") if stays else None)
 
 
 async def recategorise(request: Request, case: Case, category: str) -> Ruling:
@@ -73,6 +78,16 @@ async def recategorise(request: Request, case: Case, category: str) -> Ruling:
         return await overturn(request, case, category)
     decision = replace(case.decision, category=category, confidence=None)
     return await uphold(request, replace(case, decision=decision), case)
+
+
+async def _is_upheld_elsewhere(request: Request, case: Case) -> bool:
+    """Whether an admin confirmed the same sanction for another post of the same burst."""
+    return case.sanction is not None and any(
+        other.id != case.id
+        and (other.outcome, other.sanction) == (Outcome.CONFIRMED, case.sanction)
+        and other.created >= case.created - _BURST_SECONDS
+        for other in await request.service.cases.of_sender(case.chat_id, case.sender_id)
+    )
 
 
 async def _teach(
