@@ -9,7 +9,7 @@ from fenlei.catalogue import Refusal
 SPAM = "spam"
 HAM = "ham"
 
-_CONVENTIONAL = {SPAM: SPAM, "广告": SPAM, "垃圾": SPAM, HAM: HAM, "正常": HAM}
+_CONVENTIONAL = {SPAM: SPAM, "广告": SPAM, "廣告": SPAM, "垃圾": SPAM, HAM: HAM, "正常": HAM}
 
 
 def example_text(text: str) -> str:

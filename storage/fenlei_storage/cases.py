@@ -30,7 +30,7 @@ async def by_post(connection: AsyncConnection, chat_id: int, post: str) -> RowMa
 async def recent(
     connection: AsyncConnection, chat_id: int, limit: int, offset: int = 0, **columns: int
 ) -> list[RowMapping]:
-    """A group's latest cases, or its latest with a certain `sender_id` or `waiting`."""
+    """A group's latest cases, or its latest with a certain value in some columns."""
     others = (cases.c[name] == value for name, value in columns.items())
     return await _matching(connection, and_(layers.c.chat_id == chat_id, *others), offset, limit)
 

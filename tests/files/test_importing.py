@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from fenlei.files import Ambiguous, Options, Source, read_examples, read_texts
@@ -151,3 +153,37 @@ def test_texts_in_an_unclear_column_are_put_to_the_user():
 
 def test_a_lone_category_column_is_not_silently_taken_for_texts(refusal):
     assert isinstance(refusal("a.csv", "category\nspam\nham\n"), Ambiguous)
+
+
+def test_a_chats_commands_and_their_answers_are_not_its_talk():
+    messages = [
+        {"id": 1, "text": [{"type": "bot_command", "text": "/teach"}, " spam cheap pills"]},
+        {"id": 2, "text": "Learned.", "reply_to_message_id": 1},
+        {"id": 3, "text": "/etc/hosts was the cause"},
+        {"id": 4, "text": "#spam", "reply_to_message_id": 0},
+    ]
+    export = json.dumps({"type": "private_group", "messages": messages})
+    found = reading("result.json", export, category="ham")
+    assert [row.text for row in found.rows] == ["/etc/hosts was the cause"]
+    assert [each.place.number for each in found.skipped] == [1, 2, 4]
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        {"text": {"0": "apple", "1": "saw"}, "label": {"0": "fruit", "1": "tool"}},
+        {"0": {"text": "apple", "label": "fruit"}, "1": {"text": "saw", "label": "tool"}},
+    ],
+)
+def test_a_data_frame_in_json_reads_like_its_records(read, frame):
+    assert read("frame.json", json.dumps(frame)) == [("fruit", "apple"), ("tool", "saw")]
+
+
+def test_numbered_files_take_their_folders_names(read, zipped):
+    corpus = zipped({"news/体育/101.txt": "国足获胜", "news/财经/201.txt": "股市上涨"})
+    assert read("news.zip", corpus) == [("体育", "国足获胜"), ("财经", "股市上涨")]
+
+
+def test_the_header_of_a_second_joined_file_is_no_example(read):
+    joined = "类别,文本\n品种,线材\n类别,文本\n产地,唐山\n"
+    assert read("all.csv", joined) == [("品种", "线材"), ("产地", "唐山")]

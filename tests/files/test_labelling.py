@@ -6,7 +6,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from fenlei.catalogue import Refusal
-from fenlei.files import Ambiguous, Source, read_sheet
+from fenlei.files import Ambiguous, Options, Source, read_sheet
 
 
 def labelled(name, content, language="en", **arguments):

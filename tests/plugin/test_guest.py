@@ -62,6 +62,13 @@ async def test_renamed_commands_are_named_so_in_answers(host):
     assert "Undone" in (await host.owner.says("/fl_undo")).text
 
 
+async def test_a_rule_takes_a_command_by_its_new_name(host):
+    host.mount(prefix="fl_")
+    await host.start()
+    group = await host.new_group()
+    assert "Rule set" in (await group.creator.says("/fl_rule /fl_flood mute 10m")).text
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

@@ -60,3 +60,10 @@ async def test_classifying_reads_memory_only(service):
     assert (await service.classify("cheap pills now")).label == "spam"
     assert (await service.classify("cheap pills now", chat=-5)).label is None
     assert service.database.engine.pool.checkedin() == 0
+
+
+async def test_following_does_not_count_as_using_a_layer(service):
+    for chat in (0, -1, -2, 0):
+        await service.layers.get(chat)
+    await service.follow()
+    assert service.layers.loaded.popitem()[0] == -1

@@ -22,7 +22,6 @@ _FORMATS_BY_SUFFIX: dict[str, Format] = {
     "": "csv",
     ".txt": "csv",
     ".csv": "csv",
-    ".json": "jsonl",
     ".jsonl": "jsonl",
     ".xlsx": "xlsx",
 }

@@ -9,6 +9,7 @@ from fenlei.moderation import Action, Rules
 from fenlei.moderation.rules import BLOCKLIST, FLOOD
 from fenlei.service.groups import Group, Status
 from fenlei.telegram.admins import Admin
+from fenlei.telegram.groups.admission import GONE
 
 
 async def check_group(bot: Bot, group: Group, is_open: bool) -> Finding:
@@ -23,7 +24,7 @@ async def _standing(bot: Bot, group: Group, is_open: bool) -> tuple[Level, str]:
         member = await bot.get_chat_member(group.chat_id, bot.id)
     except (BadRequest, Forbidden, ChatMigrated):
         return Level.NOTE, "doctor-group-gone"
-    if member.status in (ChatMember.LEFT, ChatMember.BANNED):
+    if member.status in GONE:
         return Level.NOTE, "doctor-group-gone"
     if member.status != ChatMember.ADMINISTRATOR and not bot.bot.can_read_all_group_messages:
         return Level.FAULT, "doctor-group-blind"

@@ -11,7 +11,7 @@ from fenlei.files.tables import Place, Table
 Format: TypeAlias = Literal["csv", "jsonl", "xlsx"]
 FORMATS: tuple[Format, ...] = get_args(Format)
 
-_HEADER = ("category", "text")
+HEADER = ("category", "text")
 
 
 def export(examples: Iterable[tuple[str, str]], format: Format = "csv") -> bytes:
@@ -21,7 +21,7 @@ def export(examples: Iterable[tuple[str, str]], format: Format = "csv") -> bytes
         case "jsonl":
             return export_text(examples, format).encode()
         case "xlsx":
-            rows = [_HEADER, *examples]
+            rows = [HEADER, *examples]
             return writing.workbook([Table("sheet", Place("", "examples"), rows, ())])
     raise Refusal("file-format-unknown", format=format)
 
@@ -37,5 +37,5 @@ def export_text(
     sum,'=1+1
     """
     if format == "jsonl":
-        return writing.json_lines(dict(zip(_HEADER, pair, strict=True)) for pair in examples)
-    return writing.csv_text(map(formulas.escape, pair) for pair in chain([_HEADER], examples))
+        return writing.json_lines(dict(zip(HEADER, pair, strict=True)) for pair in examples)
+    return writing.csv_text(map(formulas.escape, pair) for pair in chain([HEADER], examples))

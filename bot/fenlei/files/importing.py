@@ -11,6 +11,7 @@ from fenlei import naming
 from fenlei.catalogue import Phrase, Refusal
 from fenlei.files import limits
 from fenlei.files.columns import Layout
+from fenlei.files.exporting import HEADER
 from fenlei.files.formats import read_tables, unpacked
 from fenlei.files.options import DEFAULTS, NO_COLUMN, SIDE_BY_SIDE, Ambiguous, Options, Unusable
 from fenlei.files.sources import Source
@@ -152,8 +153,9 @@ class _Importer:
         too_wide = set(layout.overflowing() if text_column != layout.width - 1 else ())
         is_bare_list = table.kind == "list" and category_column is None
         title = _title_line(texts, [fallback, self._own_name(table)]) if is_bare_list else None
+        repeated = _repeatable_header(layout)
         for index in range(layout.header.body, len(texts)):
-            if index == title:
+            if index == title or table.rows[index] == repeated:
                 self._skip(table.place(index), Phrase("file-skip-header"))
             elif index in too_wide:
                 self._skip(table.place(index), Phrase("file-skip-too-wide"))
@@ -185,7 +187,10 @@ class _Importer:
             raise _which_category(file, self._options)
         if sheet and not _UNNAMED_SHEET.fullmatch(sheet):
             return sheet
-        return re.sub(r"(?<=.) ?\(\d+\)$", "", PurePosixPath(file).stem)  # As a second download is.
+        path = PurePosixPath(file)
+        if path.stem.isdecimal() and path.parent.name:  # A corpus, with a folder for each category.
+            return path.parent.name
+        return re.sub(r"(?<=.) ?\(\d+\)$", "", path.stem)  # As a second download is.
 
     def _add(self, category: str, text: str, place: Place) -> None:
         limits.check_rows(len(self.rows) + 1, place.file)
@@ -213,6 +218,12 @@ def _title_line(texts: list[str], names: list[str]) -> int | None:
         return None
     first, keys = filled[0], {naming.category_key(name) for name in names}
     return first if naming.category_key(texts[first].strip(_TITLE_MARKS)) in keys else None
+
+
+def _repeatable_header(layout: Layout) -> Cells | None:
+    """Files that were joined repeat their header. In an export, such a row is an example."""
+    header = None if layout.header.index is None else layout.table.rows[layout.header.index]
+    return header if header and tuple(header) != HEADER else None
 
 
 def _has_categories(layout: Layout) -> bool:

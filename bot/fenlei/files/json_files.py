@@ -67,12 +67,23 @@ def _items(document: Any, file: str) -> list[Any]:
     lists = {key: value for key, value in document.items() if isinstance(value, list)}
     if any(text_columns([key]) and isinstance(document[key], str) for key in document):
         return [document]
+    if document and all(isinstance(value, dict) for value in document.values()):
+        return _indexed(document, file)
     if not lists:
         return [list(pair) for pair in document.items()]
     if names_both_columns(list(lists)):
         rows = zip(*lists.values(), strict=False)
         return [dict(zip(lists, row, strict=True)) for row in rows]
     return _listed(lists)
+
+
+def _indexed(frame: dict[str, dict[str, Any]], file: str) -> list[Any]:
+    """Records by their index, or as pandas saves them, each column's cells by their index."""
+    if not text_columns(list(frame)):
+        return list(frame.values())
+    indexes = dict.fromkeys(index for column in frame.values() for index in column)
+    limits.check_cells(len(frame) * len(indexes), file)
+    return [{name: column.get(index) for name, column in frame.items()} for index in indexes]
 
 
 def _listed(lists: dict[str, list[Any]]) -> list[Any]:

@@ -2,7 +2,7 @@
 
 from fenlei.moderation.cases import Case, Evidence, Outcome
 from fenlei.moderation.policy import Decision, Doubt, Findings, Reason, Sender, decide
-from fenlei.moderation.posts import Post, is_learnable
+from fenlei.moderation.posts import Post
 from fenlei.moderation.rules import BLOCKLIST, FLOOD, Action, FloodLimit, Rule, Rules, is_category
 
 __all__ = [
@@ -23,5 +23,4 @@ __all__ = [
     "Sender",
     "decide",
     "is_category",
-    "is_learnable",
 ]

@@ -46,6 +46,7 @@ class Case:
     mute_seconds: int = 0
     mute_until: int = 0
     strike_until: int = 0
+    refused: frozenset[Action] = frozenset()  # What Telegram would not do.
     outcome: Outcome | None = None
     taught: str | None = None
     admin_id: int | None = None
@@ -116,6 +117,10 @@ class Case:
         if action.sanctions and case.sanction is not Action.BAN:
             case = replace(case, sanction=action, mute_seconds=seconds, mute_until=now + seconds)
         return replace(case, removed=case.removed or action.removes)
+
+    def without(self, refused: Action) -> Self:
+        case = replace(self, refused=self.refused | {refused})
+        return replace(case, sanction=None) if refused.sanctions else replace(case, removed=False)
 
     def reversed(self) -> Self:
         return replace(self, removed=False, sanction=None, strike_until=0)

@@ -20,7 +20,8 @@ _ADDRESS = re.compile(
     r"(?:[a-z][a-z0-9+.-]*://)?(?:[^/\\?#]*@)?(?P<host>[^/\\?#:]*)(?::[0-9]*)?"
     r"(?P<owner>/(?:s/|joinchat/|addlist/)?[\w+-]+)?"
 )
-_SITE = re.compile(rf"{_HOST}(?:/[\w+/-]+)?")
+_SITE = re.compile(rf"{_HOST}(?:/[\w+/-]+)?|\*\.[a-z]{{2,24}}")
+_WILDCARD = re.compile(r"^\*\.(?=\S+\.)")  # A host covers its subdomains anyway.
 _TELEGRAM_HOSTS = ("t.me", "telegram.me", "telegram.dog")
 
 
@@ -30,7 +31,7 @@ def list_entry(text: str) -> str:
     >>> [list_entry(text) for text in ("https://www.Example.com/a", "t.me/Ours/7", " Free  Money")]
     ['example.com', 't.me/ours', 'free money']
     """
-    entry = " ".join(text.lower().split())
+    entry = _WILDCARD.sub("", " ".join(text.lower().split()))
     if " " not in entry and _is_site(site := _site(entry)):
         entry = site
     if len(entry) > limits.LIST_ENTRY_CHARACTERS or not fold(entry).strip():
@@ -87,7 +88,7 @@ def _enclosing(link: str) -> list[str]:
     """A link's site, and every domain that it lies in."""
     site = _site(link)
     labels = site.partition("/")[0].split(".")
-    return [site, *(".".join(labels[start:]) for start in range(len(labels)))]
+    return [site, *(".".join(labels[start:]) for start in range(len(labels))), f"*.{labels[-1]}"]
 
 
 def _is_site(entry: str) -> bool:

@@ -8,7 +8,7 @@ from cachetools import LRUCache
 from sqlalchemy import RowMapping
 
 from fenlei.catalogue import Refusal
-from fenlei.moderation import Case, Decision, Post, Sender
+from fenlei.moderation import Action, Case, Decision, Post, Sender
 from fenlei.moderation.watch import Watch
 from fenlei.service import codec
 from fenlei_storage import Database, cases, groups, layers
@@ -38,7 +38,7 @@ class Cases:
         return _case(row).as_of(self._now()) if row else None
 
     async def recent(self, chat: int, limit: int, offset: int = 0, **columns: int) -> list[Case]:
-        """A group's latest cases, or its latest with a certain `sender_id` or `waiting`."""
+        """A group's latest cases, or its latest with a certain value in some columns."""
         async with self._database.read() as connection:
             rows = await cases.recent(connection, chat, limit, offset, **columns)
         return [_case(row).as_of(self._now()) for row in rows]
@@ -61,6 +61,12 @@ class Cases:
                 raise Refusal("case-changed")
             await cases.replace(connection, case.id, _row(case))
         return case
+
+    async def note_refused(self, case_id: int, action: Action) -> None:
+        async with self._database.write() as transaction:
+            if stored := await cases.by_id(transaction.connection, case_id):
+                case = _case(stored).without(action)
+                await cases.replace(transaction.connection, case_id, _row(case))
 
     async def sender(self, post: Post | Case, is_admin: bool) -> Sender:
         """Who answers for a post, with their strikes for other posts."""

@@ -9,7 +9,7 @@ from cachetools import LRUCache
 
 from fenlei.catalogue import Phrase
 from fenlei.moderation import Rule
-from fenlei.naming import category_key
+from fenlei.naming import category_key, example_text
 from fenlei.service import codec
 from fenlei.service.changes import Edits, Step
 from fenlei.service.layers import Loaded
@@ -45,6 +45,7 @@ class Lesson:
     rules: Sequence[FormerRule] = ()
     dropped: dict[int, str] = field(default_factory=dict)
     id: int = 0
+    created: int = 0
 
     @classmethod
     def of(
@@ -57,6 +58,9 @@ class Lesson:
         digests = [(digest(text), before, after) for text, before, after in steps]
         dropped = {digest(step.text): step.text for step in steps if kind is Kind.DROP}
         return cls(kind, digests, names, rules, dropped)
+
+    def is_about(self, text: str) -> bool:
+        return [key for key, _, _ in self.steps] == [digest(example_text(text))]
 
     def undone(self, steps: Sequence[Step]) -> Phrase:
         """What to say once these steps have undone the lesson."""
@@ -84,7 +88,7 @@ class Lessons:
             await lessons.add(
                 transaction.connection,
                 chat,
-                codec.dump(lesson),
+                codec.dump(replace(lesson, created=self._now())),
                 author=author,
                 message_id=message_id,
                 keeps_text=bool(lesson.dropped),

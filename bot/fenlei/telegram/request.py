@@ -1,5 +1,6 @@
 """A command or a press on its way to a handler, and how handlers declare who may use them."""
 
+import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -16,6 +17,8 @@ from fenlei.telegram.replies import Place, Reply, confirmation
 from fenlei.telegram.runtime import Feature, Runtime
 
 T = TypeVar("T")
+
+_QUOTED = re.compile(r'["“「]([^"”」\n]+)["”」](?:\s+(.*))?', re.DOTALL)
 
 
 class Access(Enum):
@@ -71,6 +74,8 @@ class Request:
         return replace(self, group=group, place=replace(self.place, layer=layer, group_title=title))
 
     def first_word_and_rest(self) -> tuple[str, str]:
+        if quoted := _QUOTED.fullmatch(self.argument):
+            return quoted[1], quoted[2] or ""
         first, *rest = self.argument.split(maxsplit=1) or [""]
         return first, "".join(rest)
 

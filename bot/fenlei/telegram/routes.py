@@ -24,13 +24,14 @@ from fenlei.telegram.commands import (
     statistics,
     teachers,
     teaching,
+    undoing,
     words,
 )
 from fenlei.telegram.delivery.jobs import Job
 
 _SECTIONS = {
     "labels": (sheets, labels),
-    "teaching": (teaching, importing, exporting),
+    "teaching": (teaching, undoing, importing, exporting),
     "categories": (categories, examples, statistics),
     "moderation": (replying, collect, rules, review, log),
     "owners": (approval, teachers, words, owners),
@@ -52,6 +53,6 @@ JOBS: tuple[type[Job], ...] = (
     importing.PreviewJob,
     sheets.LabelJob,
     statistics.PictureJob,
-    teaching.UndoJob,
+    undoing.UndoJob,
     words.WordsJob,
 )

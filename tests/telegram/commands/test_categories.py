@@ -129,3 +129,17 @@ async def test_bad_names_each_name_the_cause_and_change_nothing(bot, owner):
     for command, cause in causes.items():
         assert cause in (await owner.says(command)).text
     assert set(await bot.examples()) == pairs(TOPICS)
+
+
+async def test_a_shared_merge_does_not_make_a_groups_rule_punish_more(bot, owner, group):
+    await teach(owner, {"promo": ["cheap watches"], "news": ["the bridge is open"]})
+    await group.creator.says("/rule promo ban")
+    await owner.presses(await owner.says("/merge promo news"), "Merge")
+    assert await actions(bot, group) == {"promo": "ban"}
+
+
+async def test_a_shared_drop_leaves_a_groups_rule(bot, owner, group):
+    await teach(owner, {"spam": ["cheap watches"]})
+    await group.creator.says("/rule spam ban")
+    await owner.presses(await owner.says("/drop spam"), "Drop")
+    assert await actions(bot, group) == {"spam": "ban"}

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import zipfile
 
 import pytest
 
@@ -80,3 +81,11 @@ async def test_file_that_telegram_refuses_is_reported(group, telegram):
     telegram.fail("sendDocument", 400, description="Bad Request: not enough rights")
     reply = await group.admin.sends_file("list.txt", "yellow apple", "/label")
     assert "Check that I may send files" in reply.text
+
+
+async def test_a_strangers_zip_counts_by_what_it_holds(owner, stranger):
+    await teach(owner)
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("list.txt", "a very long line " * 400_000)
+    assert "unpack to 5,000 kB" in (await stranger.sends_file("a.zip", packed.getvalue())).text

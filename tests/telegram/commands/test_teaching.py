@@ -183,3 +183,8 @@ async def test_unapproved_group_has_a_quota_that_undo_respects(bot, monkeypatch)
     await guest.creator.says("/teach fruit plum")
     assert "ask an owner" in (await guest.admin.says("/undo")).text
     assert len(await guest.examples()) == 2
+
+
+async def test_a_category_in_quotes_may_have_spaces(bot, owner):
+    await owner.says('/teach "customer service" my order is "late"')
+    assert await bot.service.examples() == [("customer service", 'my order is "late"')]

@@ -117,3 +117,14 @@ async def test_undo_of_a_drop_leaves_a_rule_that_was_set_since(group):
     said = await group.member.says("half price today")
     assert said.text == "#offers"
     assert not group.member.banned
+
+
+async def test_undo_asks_before_taking_back_an_old_teaching(bot, group):
+    await teach(group.admin, {"fruit": ["apple"]})
+    bot.skip(days=3)
+    await group.admin.says("/block hello")
+    question = await group.admin.says("/undo")
+    assert "3 days ago" in question.text
+    assert await group.examples() == [("fruit", "apple")]
+    await group.admin.presses(question, "Undo")
+    assert await group.examples() == []

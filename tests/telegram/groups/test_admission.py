@@ -158,3 +158,12 @@ async def test_cards_name_a_group_by_its_new_title(deleting):
     deleting.chat.data["title"] = "Gardeners"
     await deleting.member.says(AD)
     assert "Gardeners" in deleting.admin.inbox[-1].text
+
+
+async def test_a_stranger_who_removed_the_bot_frees_a_place(monkeypatch, bot):
+    monkeypatch.setattr("fenlei.limits.GUEST_GROUPS", 1)
+    first = await bot.new_group(approved=False)
+    await first.remove_bot()
+    second = await bot.new_group(approved=False)
+    assert "pending" in second.sent[0].text
+    assert [group.chat_id for group in await bot.service.groups.all()] == [second.id]

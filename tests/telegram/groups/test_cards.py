@@ -268,3 +268,25 @@ async def test_a_former_admins_log_chat_gets_no_more_cards(deleting, log_chat):
 async def test_a_log_chat_must_be_another_chat_of_ones_own(group, other_group):
     assert "you administer" in (await group.admin.says(f"/logchat {other_group.id}")).text
     assert "itself" in (await group.admin.says(f"/logchat {group.id}")).text
+
+
+async def test_undoing_one_case_leaves_a_ban_that_was_confirmed_for_another(bot, banning):
+    await bot.service.teach("spam", OTHER_AD, banning.id)
+    banning.member.posts(AD)
+    await banning.member.says(OTHER_AD)
+    first, second = banning.admin.inbox[-2:]
+    await banning.admin.presses(second, "Confirm")
+    await banning.admin.presses(first, "Undo")
+    assert banning.member.banned
+    assert "sanction stays" in first.text
+
+
+async def test_what_telegram_refused_is_neither_claimed_nor_undone(banning):
+    await banning.promote_bot(rights=("can_pin_messages",))
+    assert not (await banning.member.says(AD)).deleted
+    card = banning.admin.inbox[-1]
+    await banning.admin.says("/log")
+    assert "did not let me ban" in banning.admin.inbox[-1].text
+    assert "did not let me delete" in banning.admin.inbox[-1].text
+    await banning.admin.presses(card, "Not spam")
+    assert not any(AD in message.text for message in banning.sent)

@@ -1,8 +1,13 @@
 """What is stored, for how long, and how it is erased."""
 
+import asyncio
+from contextlib import asynccontextmanager
+
 import pytest
 from sqlalchemy import event, select
 
+from fenlei.service.staging import Staging
+from fenlei.service.writer import FEW_EDITS
 from fenlei_storage.tables import metadata
 from tests.telegram.groups.texts import AD, HARMLESS, TALK
 
@@ -120,3 +125,55 @@ async def test_an_owner_erases_all_that_is_kept_about_a_user(owner, group, store
     everything = await stored()
     for trace in (FLAGGED, "Lamplighter", str(member.id)):
         assert trace not in everything
+
+
+async def test_an_owner_can_erase_a_group_that_is_no_longer_served(owner, deleting):
+    await owner.presses(await owner.says("/groups"), "Revoke")
+    await owner.presses(await owner.says(f"/erase {deleting.id}"), "Erase")
+    assert await deleting.examples() == []
+
+
+@pytest.fixture
+def importing(monkeypatch, bot, telegram):
+    """Hold a group's import just before it lands, for the length of a block."""
+    staged, released, stage = asyncio.Event(), asyncio.Event(), Staging.stage
+
+    async def held(*arguments):
+        generation = await stage(*arguments)
+        staged.set()
+        await released.wait()
+        return generation
+
+    @asynccontextmanager
+    async def importing(group):
+        monkeypatch.setattr(Staging, "stage", held)
+        rows = "".join(f"kind{row % 2},{FLAGGED} {row}\n" for row in range(FEW_EDITS + 1))
+        group.admin.taps(await group.admin.sends_file("a.csv", rows, caption="/import"), "Import")
+        await staged.wait()
+        yield
+        released.set()
+        await telegram.idle()
+
+    return importing
+
+
+async def test_erasing_waits_for_an_import_that_would_land_afterwards(telegram, group, importing):
+    question = await group.admin.says("/erase")
+    async with importing(group):
+        group.admin.taps(question, "Erase")
+        await telegram.until(lambda: not telegram.updates.unconfirmed)
+    assert await group.examples()
+    await group.admin.presses(question, "Erase")
+    assert await group.examples() == []
+
+
+async def test_an_import_leaves_nothing_under_an_upgraded_groups_old_id(bot, importing):
+    group = await bot.new_group(kind="group")
+    former_id = group.id
+    async with importing(group):
+        upgrade = asyncio.create_task(group.migrate())
+        await bot.telegram.until(lambda: group.id != former_id)
+        await bot.telegram.until(lambda: not bot.telegram.updates.unconfirmed)
+    await upgrade
+    assert "nothing was changed" in group.sent[-1].text
+    assert await bot.service.examples(former_id) == []

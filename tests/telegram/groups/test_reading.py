@@ -150,3 +150,12 @@ async def test_a_cameras_file_name_is_not_learned(group, name):
     await group.admin.says("/spam", reply_to=clip)
     assert clip.deleted
     assert await group.examples() == []
+
+
+async def test_a_post_tagged_with_a_topic_is_tagged_again_when_edited_into_spam(bot, group):
+    await bot.service.teach("spam", AD, group.id)
+    await bot.service.teach("news", HARMLESS, group.id)
+    await group.admin.says("/rule news tag")
+    post = await group.member.says(HARMLESS)
+    await group.member.edits(post, AD)
+    assert [message.text for message in group.sent[-2:]] == ["#news", "#spam"]

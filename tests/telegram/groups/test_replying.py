@@ -191,3 +191,34 @@ async def test_a_flood_in_private_is_warned_once(stranger):
         await stranger.says("/start")
     assert len(stranger.inbox) == 21
     assert "too many" in stranger.inbox[-1].text
+
+
+async def test_spam_does_not_learn_a_file_name_that_everyone_uses(banning):
+    post = await banning.new_member().sends_file("document (1).pdf", b"an advertisement")
+    await banning.admin.says("/spam", reply_to=post)
+    assert not (await banning.member.sends_file("document (1).pdf", b"homework")).deleted
+    assert await banning.examples() == [("spam", AD)]
+
+
+async def test_spam_on_a_forwarded_picture_marks_the_picture_and_not_its_author(bot, banning):
+    origin = {"type": "hidden_user", "sender_user_name": "A Member Of Long Standing", "date": 1}
+    post = await banning.new_member().sends_photo(image="advertisement", forward_origin=origin)
+    await banning.admin.says("/spam", reply_to=post)
+    assert not (await banning.member.sends_photo(image="cat", forward_origin=origin)).deleted
+    assert (await banning.new_member().sends_photo(image="advertisement")).deleted
+
+
+async def test_reports_of_different_messages_are_no_repeats(group):
+    await group.admin.says("/flood repeats 2")
+    for text in TALK[:3]:
+        report = await group.member.says("/report", reply_to=await group.new_member().says(text))
+        assert "Thank you" in report.text
+
+
+async def test_undo_after_a_mistaken_spam_offers_to_lift_the_ban(banning):
+    await banning.admin.says("/spam", reply_to=await banning.member.says(HARMLESS))
+    answer = await banning.admin.says("/undo")
+    assert "ban stands" in answer.text
+    assert banning.member.banned
+    await banning.admin.presses(answer, "Not spam")
+    assert not banning.member.banned

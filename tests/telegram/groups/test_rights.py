@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.fake_telegram import members
 from tests.telegram.groups.texts import AD, HARMLESS, OTHER_AD
 
 DELETE_ONLY = ("can_delete_messages",)
@@ -155,3 +156,29 @@ async def test_a_channel_has_no_rights(group):
     assert "Only" in (await group.new_channel().says(f"/teach spam {AD}")).text
     await group.channel.says(f"/teach spam {AD}")
     assert await group.examples() == []
+
+
+async def test_renaming_cannot_hand_a_ban_to_another_category(group):
+    await group.creator.says(f"/teach promo {AD}")
+    await group.creator.says("/rule promo ban")
+    answer = await group.new_admin(rights=DELETE_ONLY).says("/rename promo news")
+    assert "right to ban" in answer.text
+    assert await group.examples() == [("promo", AD)]
+
+
+async def test_neither_a_mute_nor_its_lifting_ends_an_admins_restriction(group, moderate):
+    await moderate(group, "spam mute")
+    text_only = members.restricted(group.member.user, {"can_send_messages": True})
+    group.chat.members[group.member.id] = text_only
+    assert (await group.member.says(AD)).deleted
+    await group.admin.presses(group.admin.inbox[-1], "Not spam")
+    assert group.member.membership == text_only
+
+
+async def test_a_member_whom_a_captcha_left_restricted_is_still_muted(group, moderate):
+    await moderate(group, "spam mute")
+    kinds = ("can_send_messages", "can_send_photos", "can_send_other_messages")
+    allowed = dict.fromkeys((*kinds, "can_add_web_page_previews"), True)
+    group.chat.members[group.member.id] = members.restricted(group.member.user, allowed)
+    await group.member.says(AD)
+    assert group.member.muted

@@ -263,3 +263,31 @@ async def test_no_rule_can_punish_ordinary_talk(group, rule):
 async def test_rule_for_a_misspelt_category_names_the_likely_one(group):
     assert "Did you mean spam?" in (await group.admin.says("/rule spma delete")).text
     assert "Did you mean" not in (await group.admin.says("/rule spam delete")).text
+
+
+@pytest.mark.parametrize(
+    ("entries", "text"),
+    [
+        ("刷单 兼职 代开发票", "有人做兼职吗"),
+        ("赌博、博彩；六合彩", "来玩博彩"),
+        ("*.xyz", "visit shop.xyz today"),
+        ("*.bad.example", "visit shop.bad.example today"),
+    ],
+)
+async def test_block_takes_entries_as_admins_write_them(group, entries, text):
+    await group.admin.says(f"/block {entries}")
+    assert (await group.member.says(text)).deleted
+    assert not (await group.member.says("周末 visit shop.example")).deleted
+
+
+@pytest.mark.parametrize(
+    ("rule", "answer"),
+    [
+        ("廣告 刪除", "spam → delete"),
+        ("spam 禁言 1周", "7 days"),
+        ("spam 禁言 永久", "Write a length of time"),
+        ("flood mute 10m", "Did you mean /flood"),
+    ],
+)
+async def test_a_rule_in_other_words_is_understood_or_explained(group, rule, answer):
+    assert answer in (await group.creator.says(f"/rule {rule}")).text

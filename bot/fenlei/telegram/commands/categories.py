@@ -38,7 +38,7 @@ async def rename(request: Request) -> Reply:
     _check_right_to_rule(request, await request.service.teaching.existing(request.layer, old))
     lesson = await request.service.teaching.rename(request.layer, old, new, request.author)
     old, new = lesson.names
-    rule = Phrase("rule-follows") if lesson.rules else None
+    rule = Phrase("rule-follows") if any(each.replaced_by for each in lesson.rules) else None
     return Reply(lines(Phrase("renamed", old=old, new=new), rule))
 
 

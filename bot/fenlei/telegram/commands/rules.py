@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from fenlei.catalogue import Phrase, Refusal, excerpt, lines, paragraphs
 from fenlei.classifier.verdict import SEASONING_EXAMPLES
-from fenlei.moderation import BLOCKLIST, Action, FloodLimit, Rules, is_category
+from fenlei.moderation import BLOCKLIST, FLOOD, Action, FloodLimit, Rules, is_category
 from fenlei.moderation.floods import MOST_COUNTED
 from fenlei.moderation.lists import ANY_LINK
 from fenlei.naming import SPAM, category_name
@@ -58,7 +58,7 @@ async def rule(request: Request) -> Reply:
     if not request.argument:
         return Reply(paragraphs(overview.rules(request.the_group.rules), Phrase("usage-rule")))
     given, rest = request.first_word_and_rest()
-    name = category_name(given) if is_category(given.lower()) else given.lower()
+    name = _rule_name(request, given)
     new = parse_rule(words_of(rest), "usage-rule")
     caveats = await rule_caveats(request, name, new.action)
     await change_rules(request, lambda rules: rules.with_rule(name, new))
@@ -68,7 +68,7 @@ async def rule(request: Request) -> Reply:
 @command("dryrun", Access.ADMINS, Feature.MODERATION)
 async def dry_run(request: Request) -> Reply:
     words = words_of(request.argument)
-    is_on = words in (["on"], ["开启"])
+    is_on = words in (["on"], ["开启"], ["开"])
     if not (is_on or is_off(words)):
         raise Refusal("usage-dryrun")
     await change_rules(request, lambda rules: replace(rules, dry_run=is_on))
@@ -117,6 +117,13 @@ async def unlist(request: Request) -> Reply:
     return Reply(Phrase("unlisted", entries=_echo(entries)))
 
 
+def _rule_name(request: Request, given: str) -> str:
+    """A category, or the command whose rule is meant, by whatever name a host gave it."""
+    route = request.runtime.commands.get(given[1:].lower()) if given.startswith("/") else None
+    name = f"/{route.name}" if route else given.lower()
+    return category_name(given) if is_category(name) else name
+
+
 def _strikes_change(words: list[str]) -> _Change:
     match words:
         case _ if is_off(words):
@@ -156,7 +163,8 @@ async def _examples_lacking(request: Request, category: str, action: Action) -> 
 
 async def _untaught(request: Request, category: str) -> Phrase:
     untaught = Phrase("rule-untaught", category=category)
-    closest = closest_name(category, [SPAM, *await request.service.known_categories(request.layer)])
+    known = await request.service.known_categories(request.layer)
+    closest = closest_name(category, [SPAM, BLOCKLIST, FLOOD, *known])
     if closest is None or closest == category:
         return untaught
     return lines(untaught, Phrase("rule-typo", category=category, closest=closest))

@@ -1,18 +1,12 @@
-"""Teaching, forgetting and undoing."""
-
-from dataclasses import dataclass
+"""Teaching and forgetting."""
 
 from fenlei.catalogue import Phrase, Refusal, lines
 from fenlei.naming import SPAM
-from fenlei.service.aside import Progress
-from fenlei.service.lessons import COMMAND_LINE
-from fenlei.service.writer import FEW_EDITS
 from fenlei.telegram.commands.importing import preview_file
 from fenlei.telegram.commands.uploads import attached, caption_words
-from fenlei.telegram.delivery.jobs import Job
 from fenlei.telegram.replies import Reply
 from fenlei.telegram.request import Access, Request, command
-from fenlei.telegram.runtime import Feature, Runtime
+from fenlei.telegram.runtime import Feature
 from fenlei_storage.examples import digest
 
 
@@ -32,31 +26,6 @@ async def teach(request: Request) -> Reply:
 @command("forget", Access.TEACHERS, Feature.TEACHING)
 async def forget(request: Request) -> Reply:
     return await forget_text(request, request.subject(request.argument, "usage-forget"))
-
-
-@command("undo", Access.TEACHERS, Feature.TEACHING)
-async def undo(request: Request) -> Reply:
-    # The lesson that they mean to undo may be the one that is still being stored.
-    if any(job.teaches for job in request.runtime.jobs.of(request.author).values()):
-        raise Refusal("undo-wait")
-    is_owner = request.service.people.is_owner(request.author)
-    authors = [request.author, COMMAND_LINE] if is_owner else [request.author]
-    lesson = await request.service.teaching.last_lesson(request.layer, authors)
-    if len(lesson.steps) > FEW_EDITS:
-        return Reply(job=UndoJob(request.place, lesson.id))
-    return Reply(await request.service.teaching.undo(request.layer, lesson))
-
-
-@dataclass(frozen=True)
-class UndoJob(Job):
-    lesson_id: int
-    teaches = True
-
-    async def run(self, runtime: Runtime, progress: Progress) -> Reply:
-        teaching, layer = runtime.service.teaching, self.place.layer
-        authors = [self.place.user_id, COMMAND_LINE]
-        lesson = await teaching.last_lesson(layer, authors, id=self.lesson_id)
-        return Reply(await teaching.undo(layer, lesson, progress))
 
 
 async def teach_text(
@@ -88,4 +57,4 @@ def _means_a_file(request: Request) -> bool:
     return request.message.document is not None or is_bare_file
 
 
-ROUTES = (teach, forget, undo)
+ROUTES = (teach, forget)

@@ -40,6 +40,7 @@ class Call:
     digest: str | None = None
     card_of: int | None = None  # The case that this call shows.
     notice_of: int | None = None  # The case that it announces in the group.
+    enforces: int | None = None  # The case that it carries out.
     if_made: "Call | None" = None
     if_refused: "Call | None" = None
 

@@ -26,6 +26,7 @@ def log_entry(runtime: Runtime, case: Case) -> Phrase:
     text = one_line(case.evidence.text, _LOG_CHARACTERS) if case.evidence else ""
     return lines(
         Phrase("log-entry", number=case.id, time=time, what=_what_was_done(case)),
+        *_refusals(case),
         _label(case.decision),
         _reason(case.decision),
         Phrase("quoted", text=text) if text else None,
@@ -38,6 +39,7 @@ def _facts(case: Case) -> Phrase:
     words = wording.word_list(evidence.words) if evidence else ""
     return lines(
         Phrase("card-title", number=case.id, what=_what_was_done(case)),
+        *_refusals(case),
         Phrase("card-sender", name=evidence.sender_name if evidence else "…", id=case.sender_id),
         _label(decision),
         _reason(decision),
@@ -53,6 +55,12 @@ def _what_was_done(case: Case) -> Phrase:
     if decision.dry_run:
         return Phrase("did-dry-run", action=wording.action(decision.action, decision.mute_seconds))
     return Phrase(f"did-{decision.action}", duration=wording.duration(decision.mute_seconds))
+
+
+def _refusals(case: Case) -> list[Phrase]:
+    """What Telegram would not do, unless it has been done since."""
+    in_force = {case.sanction, Action.DELETE if case.removed else None}
+    return [Phrase(f"refused-{action}") for action in sorted(case.refused - in_force)]
 
 
 def _label(decision: Decision) -> Phrase | None:
@@ -109,14 +117,14 @@ def _open_buttons(group: Group, case: Case) -> list[list[Button]]:
     aside = _button("button-undo" if has_effect else "button-dismiss", "lift", case)
     if category is None:
         return [[confirm, aside]]
-    wrong = [_wrong_button(case)] if category != HAM else []
+    wrong = [wrong_button(case)] if category != HAM else []
     remove = [] if case.removed else [_button("button-remove", "remove", case)]
     return [[confirm], [*wrong, _button("button-other-category", "else", case)], [*remove, aside]]
 
 
 def _closed_buttons(case: Case) -> list[list[Button]]:
     if case.outcome is Outcome.CONFIRMED and case.taught not in (None, HAM):
-        return [[_wrong_button(case)]]
+        return [[wrong_button(case)]]
     return [[_button("button-undo", "lift", case)]] if case.in_force else []
 
 
@@ -128,7 +136,7 @@ def _confirm_button(group: Group, case: Case) -> Button:
     return button(label, "yes", case.chat_id, case.id, case.edition)
 
 
-def _wrong_button(case: Case) -> Button:
+def wrong_button(case: Case) -> Button:
     is_spam = case.decision.category == SPAM
     return _button("button-not-spam" if is_spam else "button-ordinary", "wrong", case)
 

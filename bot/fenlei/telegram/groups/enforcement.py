@@ -23,11 +23,13 @@ _QUOTE_PIECE = re.compile(r".{1,1800}", re.DOTALL)
 def enforce(runtime: Runtime, group: Group, case: Case, action: Action) -> Iterator[Call]:
     """Public notices name neither the sender nor the text, which would advertise them."""
     if action.removes:
-        yield from (calls.delete(case.posted_in, message_id) for message_id in case.message_ids)
+        for message_id in case.message_ids:
+            yield replace(calls.delete(case.posted_in, message_id), enforces=case.id)
         yield from _retraction(runtime, case)
     if action.sanctions:
         phrase = Phrase(f"notice-{action}", duration=wording.duration(case.mute_seconds))
-        yield replace(_sanction(case, action), if_made=_notice(runtime, group, case, phrase))
+        notice = _notice(runtime, group, case, phrase)
+        yield replace(_sanction(case, action), enforces=case.id, if_made=notice)
     elif action is Action.REACT:
         yield _reaction(case, "👀" if case.decision.is_topic_mark else "👎")
     elif action is Action.TAG:

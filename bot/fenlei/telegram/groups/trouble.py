@@ -3,6 +3,7 @@
 from telegram.error import TelegramError
 
 from fenlei.catalogue import Phrase
+from fenlei.moderation import Action
 from fenlei.telegram.delivery.calls import Call, Lane
 from fenlei.telegram.groups.audience import Audience
 from fenlei.telegram.runtime import Runtime
@@ -16,6 +17,8 @@ async def explain_refusal(runtime: Runtime, call: Call, error: TelegramError) ->
     if call.card_of:
         await _redirect_card(runtime, call.chat_id, call.card_of)
     elif notice := _cure(call, error.message.lower()):
+        if call.enforces:
+            await runtime.service.cases.note_refused(call.enforces, _action_of(call))
         group = await runtime.service.groups.get(call.chat_id)
         if group and await runtime.service.groups.tell_once(group, notice):
             runtime.outbox.send(runtime.notice(group, Phrase(notice)))
@@ -29,6 +32,12 @@ async def _redirect_card(runtime: Runtime, chat_id: int, case_id: int) -> None:
         audience = await Audience.of(runtime, group)
         if chat_id == group.log_chat or not audience.languages:
             runtime.outbox.send(await audience.show(case))
+
+
+def _action_of(call: Call) -> Action:
+    if call.lane is Lane.DELETION:
+        return Action.DELETE
+    return Action.MUTE if call.method == "restrict_chat_member" else Action.BAN
 
 
 def _cure(call: Call, description: str) -> str | None:
