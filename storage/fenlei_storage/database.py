@@ -51,6 +51,8 @@ class Database:
         )
         self._turn = asyncio.Lock()
         self._units: dict[asyncio.Task[Any] | None, Unit] = {}
+        # Connections on their way back to the pool, which outlast a cancelled user.
+        self._returning: set[asyncio.Task[None]] = set()
 
     async def __aenter__(self) -> Self:
         return self
@@ -64,20 +66,21 @@ class Database:
         return Path(self.url.database or "") if is_sqlite(self.engine) else None
 
     async def close(self) -> None:
+        await asyncio.gather(*self._returning, return_exceptions=True)
         await self.engine.dispose()
 
     def read(self) -> AbstractAsyncContextManager[AsyncConnection]:
         """A connection that sees what is committed."""
-        return _connect(self.engine)
+        return self._connect(self.engine)
 
     def snapshot(self) -> AbstractAsyncContextManager[AsyncConnection]:
         """A connection that sees one moment throughout."""
-        return _connect(self._snapshots)
+        return self._connect(self._snapshots)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
         """A transaction of its own. Inside a unit, it must come before the unit's first write."""
-        async with self._turn, _connect(self._writer) as connection:
+        async with self._turn, self._connect(self._writer) as connection:
             transaction = Transaction(connection)
             yield transaction
             await connection.commit()
@@ -86,7 +89,7 @@ class Database:
             if transaction.erases and is_sqlite(connection):
                 # The commit stands, whatever becomes of this.
                 with suppress(Unavailable):
-                    await _empty_log(self.engine)
+                    await self._empty_log()
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Transaction]:
@@ -110,29 +113,29 @@ class Database:
             finally:
                 del self._units[task]
 
+    @asynccontextmanager
+    async def _connect(self, engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:
+        with as_unavailable():
+            try:
+                connection = await engine.connect()
+            except Exception as error:
+                # asyncpg's own errors, like "the database system is starting up", come unwrapped.
+                raise Unavailable(str(getattr(error, "orig", error)) or repr(error)) from error
+            try:
+                yield connection
+            finally:
+                self._returning.add(returning := asyncio.create_task(connection.close()))
+                returning.add_done_callback(self._returning.discard)
+                await asyncio.shield(returning)
 
-@asynccontextmanager
-async def _connect(engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:
-    with as_unavailable():
-        try:
-            connection = await engine.connect()
-        except Exception as error:
-            # asyncpg's own errors, such as "the database system is starting up", come unwrapped.
-            raise Unavailable(str(getattr(error, "orig", error)) or repr(error)) from error
-        try:
-            yield connection
-        finally:
-            await asyncio.shield(connection.close())
-
-
-async def _empty_log(engine: AsyncEngine) -> None:
-    """Erased text lingers in SQLite's write-ahead log until that is truncated."""
-    async with _connect(engine) as connection:
-        wait = await connection.exec_driver_sql("PRAGMA busy_timeout")
-        await connection.exec_driver_sql("PRAGMA busy_timeout = 100")
-        try:
-            await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
-        finally:
-            # A cancellation leaves the connection invalid, and must not be masked by using it.
-            if not connection.invalidated:
-                await connection.exec_driver_sql(f"PRAGMA busy_timeout = {wait.scalar_one()}")
+    async def _empty_log(self) -> None:
+        """Erased text lingers in SQLite's write-ahead log until that is truncated."""
+        async with self.read() as connection:
+            wait = await connection.exec_driver_sql("PRAGMA busy_timeout")
+            await connection.exec_driver_sql("PRAGMA busy_timeout = 100")
+            try:
+                await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                # A cancellation leaves the connection invalid, and must not be masked by using it.
+                if not connection.invalidated:
+                    await connection.exec_driver_sql(f"PRAGMA busy_timeout = {wait.scalar_one()}")

@@ -61,7 +61,7 @@ def test_export_prints_csv_unless_told_otherwise(cli):
     assert cli("export", "--format", "jsonl").out == '{"category": "城市", "text": "北京"}\n'
 
 
-@pytest.mark.parametrize("name", ["out.csv", "out.jsonl", "out.jsonl", "out.XLSX"])
+@pytest.mark.parametrize("name", ["out.csv", "out.jsonl", "out.XLSX"])
 def test_saved_export_imports_as_the_same_examples(cli, taught, name):
     cli("teach", "sums", "=1+1")
     assert cli("export", "-o", name).out == f"Saved 5 rows to {name}\n"

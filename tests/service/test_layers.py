@@ -67,3 +67,12 @@ async def test_following_does_not_count_as_using_a_layer(service):
         await service.layers.get(chat)
     await service.follow()
     assert service.layers.loaded.popitem()[0] == -1
+
+
+async def test_closing_leaves_no_abandoned_load_behind(service, second):
+    await service.teach("fruit", "apple")
+    before, asking = asyncio.all_tasks(), asyncio.create_task(second.classify("apple"))
+    await asyncio.sleep(0)
+    asking.cancel()
+    await second.close()
+    assert asyncio.all_tasks() == before

@@ -92,6 +92,7 @@ class Service:
         self.cases.refresh()
 
     async def close(self) -> None:
+        await self.layers.close()
         await self.database.close()
 
     def now(self) -> int:

@@ -122,6 +122,10 @@ class Layers:
     def show(self, chat: int, loaded: Loaded) -> None:
         self.loaded[chat] = loaded
 
+    async def close(self) -> None:
+        """See out the loads that nobody waits for any more, since each holds a connection."""
+        await asyncio.gather(*self._loading.values(), return_exceptions=True)
+
     async def _reload(self, chat: int) -> Loaded:
         if chat not in self._loading:
             self._loading[chat] = asyncio.create_task(self._load(chat))
