@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from fenlei.catalogue import Phrase
-from fenlei.classifier import FEATURES_VERSION, Example, recount
+from fenlei.classifier import FEATURES_VERSION, recount
 from fenlei.doctor.findings import Finding, Level, fine
-from fenlei.service import Service, codec
-from fenlei.service.layers import Recipe, segmenter_for
-from fenlei_storage import SHARED, Database, counts, examples, generations, layers
+from fenlei.service import Service
+from fenlei.service.layers import Recipe, read_stored, segmenter_for
+from fenlei_storage import SHARED, Database, layers
 
 
 class Audit(NamedTuple):
@@ -34,16 +34,13 @@ async def check_counts(service: Service, repair: bool) -> AsyncIterator[Finding]
 
 
 async def audit(database: Database, chat: int) -> Audit | None:
-    """One moment of a layer, so that teaching can go on meanwhile. None if it was never taught."""
-    async with database.snapshot() as connection:
-        if (generation := (await layers.version(connection, chat)).generation) is None:
-            return None
-        recipe = codec.load(Recipe, (await generations.header(connection, generation)).recipe)
-        pages = examples.changed(connection, generation)
-        taught = [Example(*row) async for page in pages for row in page]
-        stored = counts.unpack(await counts.packed(connection, generation))
-    agrees = all(map(np.array_equal, stored, recount(segmenter_for(recipe.words), taught)))
-    return Audit(recipe, len(taught), agrees)
+    """None if the layer was never taught."""
+    _, stored = await read_stored(database, chat)
+    if stored is None:
+        return None
+    expected = recount(segmenter_for(stored.recipe.words), stored.examples)
+    agrees = all(map(np.array_equal, stored.counts(), expected))
+    return Audit(stored.recipe, len(stored.examples), agrees)
 
 
 def _explain(chat: int, found: Audit) -> Finding:

@@ -43,6 +43,25 @@ class Loaded:
             self.version = after
 
 
+@dataclass(frozen=True, slots=True)
+class Stored:
+    """A layer as the database holds it."""
+
+    recipe: Recipe
+    header: generations.Header
+    examples: list[Example]
+    packed_counts: list[tuple[int, str, str]]
+
+    def counts(self) -> Counts:
+        return Counts(*counts.unpack(self.packed_counts))
+
+    def restore(self) -> Layer:
+        segmenter, header = segmenter_for(self.recipe.words), self.header
+        return Layer.restore(
+            segmenter, self.examples, self.counts(), header.categories, header.state
+        )
+
+
 class Layers:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -83,20 +102,10 @@ class Layers:
 
     async def read(self, chat: int) -> Loaded:
         """A private copy of the layer."""
-        async with self._database.snapshot() as connection:
-            version = await layers.version(connection, chat)
-            if version.generation is None:
-                return Loaded(Recipe().new_layer(), version, Recipe())
-            header = await generations.header(connection, version.generation)
-            stored = await _examples(connection, version.generation)
-            packed = await counts.packed(connection, version.generation)
-        recipe = codec.load(Recipe, header.recipe)
-
-        def restore() -> Layer:
-            segmenter, unpacked = segmenter_for(recipe.words), Counts(*counts.unpack(packed))
-            return Layer.restore(segmenter, stored, unpacked, header.categories, header.state)
-
-        return Loaded(await asyncio.to_thread(restore), version, recipe)
+        version, stored = await read_stored(self._database, chat)
+        if stored is None:
+            return Loaded(Recipe().new_layer(), version, Recipe())
+        return Loaded(await asyncio.to_thread(stored.restore), version, stored.recipe)
 
     async def catch_up(self, chat: int, loaded: Loaded) -> bool:
         """Apply what other processes have changed. False if they have replaced the generation."""
@@ -141,6 +150,18 @@ class Layers:
             return self.loaded.get(chat, loaded)
         finally:
             del self._loading[chat]
+
+
+async def read_stored(database: Database, chat: int) -> tuple[Version, Stored | None]:
+    """One moment of a layer, so that teaching can go on meanwhile. None if it was never taught."""
+    async with database.snapshot() as connection:
+        version = await layers.version(connection, chat)
+        if version.generation is None:
+            return version, None
+        header = await generations.header(connection, version.generation)
+        taught = await _examples(connection, version.generation)
+        packed = await counts.packed(connection, version.generation)
+    return version, Stored(codec.load(Recipe, header.recipe), header, taught, packed)
 
 
 async def _examples(connection: AsyncConnection, generation: int, after: int = 0) -> list[Example]:
