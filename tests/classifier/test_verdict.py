@@ -171,3 +171,10 @@ class TestVectors:
         layer = taught(edits, {text: near("") * (-1) ** len(text) for text in edits})
         asked = talk(20, "sport", "food")
         assert {text: classify([layer], text, near("")).label for text in asked} == asked
+
+
+def test_only_the_letters_that_were_spread_are_cut_into_words(taught, talk):
+    layer = taught(talk(100, "spam", "ham"))
+    explanation = explain([layer], "f r e e c a s h, or winterthanksgiving", category="spam")
+    quoted = dict(explanation.towards + explanation.against)
+    assert {"f r e e", "c a s h", "winterthanksgiving"} <= quoted.keys()

@@ -48,7 +48,7 @@ def unmask(text: str) -> str:
 
 
 def looks_spread(text: str) -> bool:
-    return _SPREAD.search(text) is not None
+    return any(map(_is_spread, _SPREAD.findall(text)))
 
 
 def plain(text: str) -> str:

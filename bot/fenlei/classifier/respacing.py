@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from fenlei.classifier.folding import unmask
 from fenlei.classifier.records import Integers, Matrix
 from fenlei.classifier.segmenter import LETTER
 from fenlei.classifier.tokens import word_feature
@@ -19,14 +20,20 @@ _UNKNOWN_COST = 6
 _LETTER_COST = 3
 
 
-def respaced(text: str, frequencies: Callable[[Integers], Matrix]) -> str:
-    """Run-on words cut apart. `frequencies` says what share of the examples has each feature."""
+def respaced(written: str, frequencies: Callable[[Integers], Matrix]) -> str:
+    """A text unmasked, with the runs of letters that this closed up cut into words.
+
+    `frequencies` says what share of the examples has each feature.
+    """
+    text = unmask(written)
     start, rest = text[:_MOST_CHARACTERS], text[_MOST_CHARACTERS:]
-    words = [*{word.casefold() for run in _RUN.findall(start) for _, _, word in _stretches(run)}]
+    runs = {run for run in _RUN.findall(start) if run not in written}
+    words = [*{word.casefold() for run in runs for _, _, word in _stretches(run)}]
     found = frequencies(np.array([word_feature(word) for word in words], np.int64)).tolist()
     known = zip(words, found, strict=True)
     costs = {word: _WORD_COST - math.log(share) for word, share in known if share}
-    return _RUN.sub(lambda run: _cheapest(run[0], costs), start) + rest
+    cut = {run: _cheapest(run, costs) for run in runs}
+    return _RUN.sub(lambda run: cut.get(run[0], run[0]), start) + rest
 
 
 def _stretches(run: str) -> list[tuple[int, int, str]]:

@@ -12,7 +12,7 @@ from fenlei.classifier import imprint, spam
 from fenlei.classifier.chances import softmax, with_chance
 from fenlei.classifier.copies import bands, similarity
 from fenlei.classifier.features import features_of
-from fenlei.classifier.folding import looks_spread, unmask
+from fenlei.classifier.folding import looks_spread
 from fenlei.classifier.layer import Layer
 from fenlei.classifier.records import Example, Integers, Matrix, Vector
 from fenlei.classifier.respacing import respaced
@@ -55,7 +55,7 @@ def hear(layers: Sequence[Layer], text: str, vector: Vector | None) -> "Hearing"
     hearing = Hearing(layers, text, vector)
     if hearing.familiarity >= AMPLE_FAMILIARITY or not looks_spread(hearing.text):
         return hearing
-    other = Hearing(layers, respaced(unmask(hearing.text), hearing.frequencies), vector)
+    other = Hearing(layers, respaced(hearing.text, hearing.frequencies), vector)
     return other if other.familiarity > hearing.familiarity else hearing
 
 
