@@ -74,7 +74,7 @@ class Fenlei:
         if self._application is not None:
             raise RuntimeError("This Fenlei is attached already. Make one for each application.")
         self._application = application
-        application.add_handler(Observer(self._handle, self._group), self._group)
+        application.add_handler(Observer(self.handle, self._group), self._group)
         around_host(application, self.start, self.stop)
         if self._has_filters:
             self._classify_first(application)
@@ -149,6 +149,11 @@ class Fenlei:
             messages = filter(None, (update.message or update.edited_message for update in updates))
             meaning.expect([text for message in messages if (text := read_post(message).text)])
 
+    async def handle(self, update: Update) -> None:
+        """See an update through. The application calls this, once Fenlei is attached to it."""
+        if session := self.session or await self._running():
+            await session.dispatcher.dispatch(update)
+
     def _classify_first(self, application: AnyApplication) -> None:
         # A filter cannot wait, so the verdict has to be there before any handler is checked.
         async def classify(update: Update) -> None:
@@ -156,10 +161,6 @@ class Fenlei:
                 await self.verdict(update)
 
         application.add_handler(Observer(classify, _FIRST_GROUP), _FIRST_GROUP)
-
-    async def _handle(self, update: Update) -> None:
-        if session := self.session or await self._running():
-            await session.dispatcher.dispatch(update)
 
     async def _running(self) -> Session | None:
         """The session, started now if the host runs its application by hand."""

@@ -111,7 +111,7 @@ class Standalone:
         await service.follow()
 
     async def _lead(self, watch: Callable[[], Awaitable[NoReturn]]) -> None:
-        intake = Intake(self.application, self.plugin)
+        intake = Intake(self.application.bot, self.plugin)
         try:
             await first_of(self._serve(intake), watch())
         finally:

@@ -7,18 +7,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from telegram import Update
+from telegram import Bot, Update
 
 from fenlei.plugin import Fenlei
-from fenlei.telegram.hosting import AnyApplication
 from fenlei.telegram.tasks import cancel_all
 
 _log = logging.getLogger(__name__)
 
 
 class Intake:
-    def __init__(self, application: AnyApplication, plugin: Fenlei) -> None:
-        self._application = application
+    def __init__(self, bot: Bot, plugin: Fenlei) -> None:
+        self._bot = bot
         self._plugin = plugin
         self._queues: dict[int, deque[Update]] = {}
         self._workers: dict[int, asyncio.Task[None]] = {}
@@ -58,7 +57,7 @@ class Intake:
 
     def _parse(self, raw: dict[str, Any]) -> Update | None:
         try:
-            update = Update.de_json(raw, self._application.bot)
+            update = Update.de_json(raw, self._bot)
             _ = update.effective_chat and update.effective_chat.id < 0
         except Exception as error:
             _log.error(
@@ -72,11 +71,18 @@ class Intake:
     async def _work(self, lane: int) -> None:
         queue = self._queues[lane]
         while queue:
-            await self._application.process_update(queue[0])
+            await self._handle(queue[0])
             self.unfinished.discard(update_id := queue.popleft().update_id)
             if update_id in self._awaited:
                 self._awaited.pop(update_id).set_result(None)
         del self._queues[lane], self._workers[lane]
+
+    async def _handle(self, update: Update) -> None:
+        # Not `Application.process_update`: with no persistence, it keeps each sender's id for ever.
+        try:
+            await self._plugin.handle(update)
+        except Exception:
+            _log.exception("Skipped update %d", update.update_id)
 
 
 def _lanes(updates: list[Update]) -> list[int]:

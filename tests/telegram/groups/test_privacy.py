@@ -177,3 +177,8 @@ async def test_an_import_leaves_nothing_under_an_upgraded_groups_old_id(bot, imp
     await upgrade
     assert "nothing was changed" in group.sent[-1].text
     assert await bot.service.examples(former_id) == []
+
+
+async def test_the_library_is_not_left_holding_every_senders_id(bot, group):
+    await group.member.says(HARMLESS)
+    assert not bot.standalone.application._user_ids_to_be_updated_in_persistence
