@@ -111,3 +111,9 @@ def test_files_that_cannot_come_back_whole_are_refused(zipped):
         labelled("a.jsonl", '{"text": "a"}\n{"te\n{"text": "b"}')
     with pytest.raises(Refusal, match="one file at a time"):
         labelled("a.zip", zipped({"a.txt": "a", "b.txt": "b"}))
+
+
+def test_a_chats_commands_are_labelled_with_the_rest():
+    messages = [{"id": 1, "text": "/help"}, {"id": 2, "text": "hello"}]
+    export = json.dumps({"type": "private_group", "messages": messages}).encode()
+    assert read_sheet(Source("result.json", export)).texts == ["/help", "hello"]

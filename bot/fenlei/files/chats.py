@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from fenlei.catalogue import Phrase, Refusal
-from fenlei.files.tables import Place, Skipped, Table
+from fenlei.catalogue import Refusal
+from fenlei.files.tables import Place, Table
 from fenlei.naming import SPAM
 
 _COMMAND = re.compile(r"/[A-Za-z][A-Za-z0-9_@]*(\s|$)")
@@ -40,20 +40,18 @@ def read_export(document: dict[str, Any], file: str) -> list[Table]:
 
 def _table(chat: dict[str, Any], origin: Place) -> Table:
     """What people wrote. Joins, pins and pictures without a caption are left out."""
-    rows, skipped, commands = [], [], set()
+    rows, numbers, commands, answers = [], [], set(), set()
     for message in chat.get("messages", []):
-        if message.get("type") == "service" or not (text := _text(message.get("text") or "")):
-            continue
-        number = int(message.get("id", 0))
-        if is_command := _COMMAND.match(text):
-            commands.add(number)
-        # Otherwise `/teach spam ...` would teach its advertisement as ordinary talk.
-        if is_command or message.get("reply_to_message_id") in commands or text == _SPAM_TAG:
-            skipped.append(Skipped(origin._replace(number=number), Phrase("file-skip-command")))
-        else:
+        if message.get("type") != "service" and (text := _text(message.get("text") or "")):
+            number = int(message.get("id", 0))
             rows.append((number, message.get("date"), message.get("from"), text))
-    numbers = [row[0] for row in rows]
-    return Table("chat", origin, rows, numbers, ["id", "date", "from", "text"], skipped)
+            numbers.append(number)
+            if _COMMAND.match(text):
+                commands.add(number)
+            elif message.get("reply_to_message_id") in commands or text == _SPAM_TAG:
+                answers.add(number)
+    keys = ["id", "date", "from", "text"]
+    return Table("chat", origin, rows, numbers, keys, bot_talk=frozenset(commands | answers))
 
 
 def _text(text: Any) -> str:

@@ -157,6 +157,9 @@ class _Importer:
         for index in range(layout.header.body, len(texts)):
             if index == title or table.rows[index] == repeated:
                 self._skip(table.place(index), Phrase("file-skip-header"))
+            elif table.numbers[index] in table.bot_talk:
+                # Otherwise `/teach spam ...` would teach its advertisement as ordinary talk.
+                self._skip(table.place(index), Phrase("file-skip-command"))
             elif index in too_wide:
                 self._skip(table.place(index), Phrase("file-skip-too-wide"))
             elif texts[index] or categories[index] or table.kind == "json":

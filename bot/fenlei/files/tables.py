@@ -51,6 +51,7 @@ class Table:
     escaped: bool = False  # Cells may carry the apostrophe of `formulas.escape`.
     hidden: bool = False
     merged: dict[int, list[range]] = field(default_factory=dict)  # Runs of rows, by column.
+    bot_talk: frozenset[int] = frozenset()  # The numbers of a chat's commands and their answers.
 
     def place(self, index: int) -> Place:
         file, sheet, _, unit = self.origin
