@@ -1,13 +1,14 @@
 """How much one import may hold, over all its files. Anything past these is refused."""
 
 from fenlei.catalogue import Refusal
+from fenlei.limits import LAYER_EXAMPLES
 
 MEGABYTE = 1024 * 1024
 
 FILE_BYTES = 100 * MEGABYTE
 UNPACKED_BYTES = 200 * MEGABYTE
 FILES = 2_000
-ROWS = 250_000
+ROWS = LAYER_EXAMPLES  # So that any export can come back.
 TITLE_ROWS = 20  # A header is looked for this far down.
 LINES = 1_000_000  # Empty ones too, and those within a quoted text.
 CELLS = 5_000_000

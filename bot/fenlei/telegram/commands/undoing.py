@@ -14,7 +14,7 @@ from fenlei.telegram.replies import Reply
 from fenlei.telegram.request import Access, Request, command, pressed
 from fenlei.telegram.runtime import Feature, Runtime
 
-_HOUR_SECONDS = 3600
+_HOUR_SECONDS = wording.DURATION_UNITS["h"]
 _CASES_SEARCHED = 20
 
 
